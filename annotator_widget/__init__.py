@@ -1,0 +1,1 @@
+"""Annotate entities and relations in JupyterLab while models learn in the background."""

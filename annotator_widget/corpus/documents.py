@@ -1,0 +1,41 @@
+"""Documents and their sentences."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from annotator_widget.corpus.annotations import Annotations, Span
+
+Status = Literal["open", "draft", "done", "skipped"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+NO_ANNOTATIONS = Annotations()
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """What a model reads: a text, and annotations with offsets into that text."""
+
+    text: str
+    annotations: Annotations = NO_ANNOTATIONS
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A user's text, unaltered, with annotations whose offsets point into all of it."""
+
+    name: str
+    text: str
+    annotations: Annotations = NO_ANNOTATIONS
+    # One status a sentence.
+    ranges: tuple[Span, ...] = ()
+    statuses: tuple[Status, ...] = ()
+    # The annotation file as it was imported: export changes only the lines that were edited.
+    standoff: str = ""
+
+    def sentences(self) -> list[Sentence]:
+        parts = self.annotations.by_range(self.ranges)
+        return [
+            Sentence(self.text[start:end], part)
+            for (start, end), part in zip(self.ranges, parts, strict=True)
+        ]

@@ -1,0 +1,72 @@
+"""What an engine must do, and what it answers with."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, Self, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator_widget.corpus.annotations import Entity, Relation
+from annotator_widget.corpus.documents import Sentence
+from annotator_widget.corpus.schema import Schema
+
+# The probability of each label. The key None is "nothing here"; the values sum to one.
+Distribution = Mapping[str | None, float]
+Vectors = NDArray[np.float32]
+
+
+@dataclass(frozen=True, slots=True)
+class EntityGuesses:
+    """The entities that a model finds in one sentence, and a distribution for each.
+
+    An entity's `confidence` is the chance that both its spans and its label are right.
+    """
+
+    entities: tuple[Entity, ...] = ()
+    distributions: tuple[Distribution, ...] = ()
+    # Entropy in bits, summed over the places where the model finds no entity.
+    doubt: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class RelationGuesses:
+    """The relations that a model finds between given entities, and a distribution for each.
+
+    A relation's `confidence` is the chance that it is right, given that its entities are.
+    """
+
+    relations: tuple[Relation, ...] = ()
+    distributions: tuple[Distribution, ...] = ()
+    # Entropy in bits, summed over the pairs between which the model finds no relation.
+    doubt: float = 0.0
+
+
+@runtime_checkable
+class Engine(Protocol):
+    """A learner. Before `learn`, and after one that saw no label, it finds nothing."""
+
+    def learn(self, done: Sequence[Sentence], pool: Sequence[str], schema: Schema) -> None:
+        """Fit to all the done sentences. `pool` is text to learn from without labels."""
+
+    def entities(self, texts: Sequence[str]) -> list[EntityGuesses]:
+        """Find entities. Their ids are unique within a sentence."""
+
+    def relations(self, sentences: Sequence[Sentence]) -> list[RelationGuesses]:
+        """Find relations between each sentence's entities, as the schema allows."""
+
+    def vectors(self, texts: Sequence[str]) -> Vectors:
+        """One row a text; the cosine of two rows is the similarity of their texts."""
+
+
+@runtime_checkable
+class StorableEngine(Engine, Protocol):
+    """An engine that can be kept as files. They hold data only: no pickle."""
+
+    def save(self, folder: Path) -> None: ...
+
+    @classmethod
+    def load(cls, folder: Path) -> Self: ...

@@ -1,0 +1,1 @@
+"""The brat standoff and configuration formats."""

@@ -1,0 +1,191 @@
+"""Reading a folder of texts, or one text, with the brat files that lie beside them."""
+
+from __future__ import annotations
+
+import os
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from annotator_widget.corpus.annotations import Annotations, Span
+from annotator_widget.corpus.documents import Document, Status
+from annotator_widget.corpus.errors import AnnotatorError
+from annotator_widget.corpus.schema import Schema
+from annotator_widget.corpus.splitting import split_sentences, without_cuts
+from annotator_widget.formats.brat.alignment import realign
+from annotator_widget.formats.brat.conf_reading import Configuration, read_configuration
+from annotator_widget.formats.brat.names import with_imported_names
+from annotator_widget.formats.brat.standoff import LabelsInUse, Standoff, read_standoff
+from annotator_widget.formats.loaded import Corpus, Loaded, ReadOptions
+from annotator_widget.formats.manifest import MANIFEST, Manifest, checksum, read_manifest
+from annotator_widget.formats.text import BOM, read_text
+
+_PARTS = (".a1", ".a2", ".co", ".rel")
+SUFFIXES = (".txt", ".ann", *_PARTS)
+# The files of one document, by lower-case suffix.
+_Files = dict[str, Path]
+
+
+def read_brat(source: Path, options: ReadOptions) -> Corpus:
+    return _Reader(source, options).read()
+
+
+class _Reader:
+    def __init__(self, source: Path, options: ReadOptions) -> None:
+        self._source, self._options = source, options
+        self._root = source if source.is_dir() else source.parent
+        self._notes: list[str] = []
+        self._in_use = LabelsInUse()
+        self._nearest_files: dict[tuple[Path, str], Path | None] = {}
+        self._configurations: dict[Path, Configuration] = {}
+        self._manifests: dict[Path, Manifest] = {}
+
+    def read(self) -> Corpus:
+        loaded: list[Loaded] = []
+        for files in self._documents():
+            if ".txt" in files:
+                loaded.append(self._read_document(files))
+            else:
+                self._notes += [f"{path}: left out, as it has no .txt" for path in files.values()]
+        if not loaded:
+            raise AnnotatorError(f"Found no .txt file for {self._source}.")
+        schema, labels = Schema(), {}
+        for configuration in self._configurations.values():
+            schema = schema.merged(configuration.schema)
+            labels |= configuration.labels
+        schema = schema.merged(self._in_use.schema())
+        schema = schema.covering(item.document.annotations for item in loaded)
+        return Corpus(loaded, with_imported_names(schema, labels), self._notes)
+
+    def _documents(self) -> Iterator[_Files]:
+        def refuse(error: OSError) -> None:
+            raise AnnotatorError(f"Cannot read {error.filename}: {error.strerror}.")
+
+        only = None if self._source.is_dir() else self._source.stem
+        for folder, subfolders, names in os.walk(self._root, onerror=refuse):
+            visible = (name for name in subfolders if not name.startswith((".", "__MACOSX")))
+            subfolders[:] = [] if only else sorted(visible)
+            by_stem: dict[str, _Files] = defaultdict(dict)
+            for name in sorted(names):
+                stem, _, suffix = name.rpartition(".")
+                wanted = stem == only if only else stem and not stem.startswith(".")
+                if wanted and f".{suffix.lower()}" in SUFFIXES:
+                    by_stem[stem][f".{suffix.lower()}"] = Path(folder, name)
+            yield from by_stem.values()
+
+    def _nearest(self, folder: Path, name: str) -> Path | None:
+        """As in brat, a file applies to the folders below its own."""
+        if (folder, name) not in self._nearest_files:
+            full = folder.resolve()
+            paths = (parent / name for parent in (full, *full.parents))
+            self._nearest_files[folder, name] = next(filter(os.path.isfile, paths), None)
+        return self._nearest_files[folder, name]
+
+    def _text_of(self, path: Path) -> str:
+        text, encoding = read_text(path, self._options.language)
+        if encoding:
+            self._notes.append(f"{path}: read as {encoding}; it will be exported as UTF-8")
+        return text
+
+    def _read_document(self, files: _Files) -> Loaded:
+        path = files[".txt"]
+        text = self._text_of(path)
+        wanted = (".ann",) if ".ann" in files else _PARTS
+        parts = [files[suffix] for suffix in wanted if suffix in files]
+        standoff = self._read_standoff(parts, text, self._labels_for(path.parent))
+        annotations = standoff.annotations
+        extents = [(entity.start, entity.end) for entity in annotations.entities]
+        implied: Status = "done"
+        if not annotations:
+            implied = "open"
+        elif parts == [files.get(".a1")]:
+            implied = "draft"
+        ranges, statuses = self._sentences(path, text, extents, implied)
+        document = Document(
+            path.relative_to(self._root).as_posix()[: -len(".txt")],
+            text,
+            annotations,
+            ranges,
+            (self._options.status,) * len(ranges) if self._options.status else statuses,
+            "".join(line.raw for line in standoff.lines),
+        )
+        dependents = (*standoff.dependents(), *_links_across_sentences(annotations, text, ranges))
+        return Loaded(document, str(path.absolute()), self._root.absolute().name, dependents)
+
+    def _labels_for(self, folder: Path) -> dict[str, str]:
+        path = self._nearest(folder, "annotation.conf")
+        if path is None:
+            return {}
+        if path not in self._configurations:
+            self._configurations[path] = read_configuration(path, self._options.language)
+            self._notes += [f"{p}; line left out" for p in self._configurations[path].problems]
+        return self._configurations[path].labels
+
+    def _read_standoff(self, parts: list[Path], text: str, labels: dict[str, str]) -> Standoff:
+        contents = [self._text_of(path) for path in parts]
+        if len(parts) > 1:
+            contents = [content.removeprefix(BOM) for content in contents]
+            contents = [c if c.endswith("\n") or not c else c + "\n" for c in contents]
+        standoff = read_standoff("".join(contents), text, labels)
+        has_misfits = any(line.kind == "T" and line.problem for line in standoff.lines)
+        if has_misfits and (mended := realign("".join(contents), text)):
+            standoff = read_standoff(mended[0], text, labels)
+            self._notes.append(
+                f"{parts[0]}: offsets were counted with {mended[1]}; they are realigned to the "
+                "text, and will be exported that way"
+            )
+        places = (
+            (path, number)
+            for path, content in zip(parts, contents, strict=True)
+            for number in range(1, len(content.splitlines()) + 1)
+        )
+        self._notes += [
+            f"{path}, line {number}: {line.problem}; kept for export, not trained on"
+            for (path, number), line in zip(places, standoff.lines, strict=True)
+            if line.problem
+        ]
+        self._in_use.note(standoff, labels)
+        return standoff
+
+    def _sentences(
+        self, path: Path, text: str, extents: list[Span], implied: Status
+    ) -> tuple[tuple[Span, ...], tuple[Status, ...]]:
+        """Ranges and statuses: from the manifest of an export, or else by splitting."""
+        if found := self._nearest(path.parent, MANIFEST):
+            if found not in self._manifests:
+                self._manifests[found] = read_manifest(found)
+            manifest = self._manifests[found]
+            key = (path.parent.resolve() / path.name).relative_to(found.parent).as_posix()
+            entry = manifest.texts.get(key)
+            if entry and checksum(text.encode()) in manifest.checksums.get(key, ()):
+                ranges = without_cuts(entry.ranges, extents)
+                status_of = dict(zip(entry.ranges, entry.statuses, strict=True))
+                annotated = _holding(ranges, extents)
+                statuses = [status_of.get(span, "draft") for span in ranges]
+                return ranges, tuple(
+                    "draft" if status == "open" and holds else status
+                    for status, holds in zip(statuses, annotated, strict=True)
+                )
+            if entry and set(entry.statuses) != {"done"} and implied == "done":
+                self._notes.append(f"{path}: unfinished, and changed since its export; now a draft")
+                implied = "draft"
+        ranges = split_sentences(text, self._options.split, extents)
+        return ranges, (implied,) * len(ranges)
+
+
+def _holding(ranges: tuple[Span, ...], extents: list[Span]) -> list[bool]:
+    starts = sorted(start for start, _ in extents)
+    return [bisect_left(starts, start) < bisect_left(starts, end) for start, end in ranges]
+
+
+def _links_across_sentences(
+    annotations: Annotations, text: str, ranges: tuple[Span, ...]
+) -> Iterator[tuple[str, str]]:
+    starts = [start for start, _ in ranges]
+    entities = {entity.id: entity for entity in annotations.entities}
+    for link in annotations.relations:
+        source, target = entities[link.source], entities[link.target]
+        if bisect_right(starts, source.start) != bisect_right(starts, target.start):
+            told = f"{source.text_in(text)} → {link.label} → {target.text_in(text)}"
+            yield from ((end.id, f"{told} (across sentences)") for end in (source, target))

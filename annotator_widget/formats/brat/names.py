@@ -1,0 +1,56 @@
+"""brat allows only letters, digits, `_` and `-` in a name; labels may be any text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import count
+
+from anyascii import anyascii
+
+from annotator_widget.corpus.schema import L, Label, Schema
+
+_NOT_ALLOWED = re.compile(r"[^A-Za-z0-9_-]+")
+
+
+class BratNames:
+    """The name of each of a schema's labels in brat files."""
+
+    def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+        labels: tuple[Label, ...] = (*schema.entities, *schema.relations, *schema.attributes)
+        self._names = {label.name: label.name for label in labels if _is_allowed(label.name)}
+        self._names |= {label.name: label.alias for label in labels if label.alias}
+        for label in labels:
+            if label.name not in self._names:
+                stem = _NOT_ALLOWED.sub("_", anyascii(label.name)).strip("_-") or "Label"
+                spellings = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
+                self._names[label.name] = next(
+                    s for s in spellings if s not in self._names.values()
+                )
+        # The label for each name that differs from it.
+        self.labels = {name: label for label, name in self._names.items() if name != label}
+
+    def of(self, label: str) -> str:
+        return self._names.get(label, label)
+
+
+def with_imported_names(schema: Schema, labels: Mapping[str, str]) -> Schema:
+    """Record the names that imported lines use, so that new lines use them too."""
+    aliases = {label: name for name, label in labels.items()}
+
+    def named(label: L) -> L:
+        if _is_allowed(label.name) and label.name not in aliases:
+            return label
+        return replace(label, alias=aliases.get(label.name, label.name))
+
+    return Schema(
+        map(named, schema.entities),
+        map(named, schema.relations),
+        attributes=map(named, schema.attributes),
+    )
+
+
+def _is_allowed(name: str) -> bool:
+    return not _NOT_ALLOWED.search(name) and bool(name.strip("-"))

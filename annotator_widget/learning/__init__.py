@@ -1,0 +1,1 @@
+"""One step of active learning, and the thread that runs it."""

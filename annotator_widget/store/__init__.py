@@ -1,0 +1,1 @@
+"""Persistence: one SQL database a project."""

@@ -1,0 +1,1 @@
+"""Python widgets; `frontend/` holds their ES modules."""

@@ -1,0 +1,1 @@
+"""What users do to a project: import, edit, queue, export."""
