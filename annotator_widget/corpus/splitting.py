@@ -120,7 +120,7 @@ def _ends_sentence(text: str, start: int, ending: re.Match[str]) -> bool:
         return opens or (word.islower() and following.istitle())
     if lowered in _ABBREVIATIONS:
         return opens or (following.istitle() and following[0].isalpha() and word.islower())
-    return not runs_on or len(word) > 3
+    return not runs_on or len(word.rpartition("-")[2]) > 3
 
 
 def _trimmed(text: str, start: int, end: int) -> Iterator[Span]:

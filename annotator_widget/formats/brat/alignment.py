@@ -31,7 +31,7 @@ def mismatch(line: Line, text: str) -> str:
     if found == line.quoted or not line.quoted.strip():
         return ""
     # brat allows a tail after the text, and once joined fragments without a space.
-    for spelling in (found.translate(_BREAKS_AS_SPACES).rstrip(), "".join(fragments)):
+    for spelling in (found.rstrip(" \t").translate(_BREAKS_AS_SPACES), "".join(fragments)):
         tail = line.quoted[len(spelling) :]
         if spelling and line.quoted.startswith(spelling) and tail[:1].strip() == "":
             return ""
