@@ -1,0 +1,33 @@
+"""Remembering what was computed from texts, in bounded memory."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterable, Sequence, Sized
+from typing import Generic, TypeVar
+
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V", bound=Sized)
+# What an entry costs beside its items, so that empty values cannot pile up.
+_ENTRY_SIZE = 4
+
+
+class BatchCache(Generic[K, V]):
+    """Keeps the most recently used values, up to a total length. Misses are computed together."""
+
+    def __init__(self, capacity: int) -> None:
+        self._room = capacity
+        self._values: OrderedDict[K, V] = OrderedDict()
+
+    def get(self, keys: Sequence[K], compute: Callable[[list[K]], Iterable[V]]) -> list[V]:
+        missing = [key for key in dict.fromkeys(keys) if key not in self._values]
+        if missing:
+            for key, value in zip(missing, compute(missing), strict=True):
+                self._values[key] = value
+                self._room -= len(value) + _ENTRY_SIZE
+        for key in keys:
+            self._values.move_to_end(key)
+        found = [self._values[key] for key in keys]
+        while self._room < 0:
+            self._room += len(self._values.popitem(last=False)[1]) + _ENTRY_SIZE
+        return found
