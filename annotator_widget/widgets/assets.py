@@ -1,0 +1,63 @@
+"""The front end's modules and styles as the two strings that anywidget takes.
+
+anywidget imports its module from a blob URL, where relative imports cannot resolve. Instead of
+bundling, a small loader gives each module a blob URL of its own, dependencies first.
+"""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+FRONTEND = Path(__file__).parent / "frontend"
+ENTRY = "widget.js"
+
+_RELATIVE_IMPORT = re.compile(
+    r'^(?:import\b[^;"]*|export\s[^;"(=]*\bfrom\s*)"(\.\.?/[^"]+)"', re.MULTILINE
+)
+
+# In each module's parts, code alternates with the names of the modules that it imports.
+_LOADER = """\
+const urls = new Map();
+for (const [name, parts] of modules) {
+  const code = parts.map((part, index) => (index % 2 ? urls.get(part) : part));
+  code.push(`\\n//# sourceURL=annotator-widget/${name}`);
+  urls.set(name, URL.createObjectURL(new Blob(code, { type: "text/javascript" })));
+}
+const entry = await import(urls.get(modules.at(-1)[0]));
+for (const url of urls.values()) URL.revokeObjectURL(url);
+export default entry.default;
+"""
+
+
+def module_source(entry: str = ENTRY, *, folder: Path = FRONTEND) -> str:
+    """Return one ES module whose default export is that of `entry`."""
+    modules: dict[str, list[str]] = {}
+    unread = [entry]
+    while unread:
+        name = unread.pop()
+        if name not in modules:
+            modules[name] = _split_at_imports(name, (folder / name).read_text(encoding="utf-8"))
+            unread.extend(modules[name][1::2])
+    order = TopologicalSorter({name: parts[1::2] for name, parts in modules.items()})
+    listing = [(name, modules[name]) for name in order.static_order()]
+    return f"const modules = {json.dumps(listing)};\n{_LOADER}"
+
+
+def stylesheet() -> str:
+    """Return all the front end's CSS."""
+    sheets = sorted((FRONTEND / "styles").glob("*.css"))
+    return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
+
+
+def _split_at_imports(name: str, source: str) -> list[str]:
+    parts = []
+    position = 0
+    for match in _RELATIVE_IMPORT.finditer(source):
+        imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), match[1]))
+        parts += [source[position : match.start(1)], imported]
+        position = match.end(1)
+    return [*parts, source[position:]]

@@ -1,0 +1,20 @@
+// Sizes in CSS pixels. Drawing takes its sizes from here, so the styles cannot disagree.
+
+export const TEXT_SIZE = 20;
+export const TEXT_HEIGHT = 26;
+export const WORD_SPACING = 8;
+export const LABEL_SIZE = 12;
+export const LABEL_HEIGHT = 16;
+export const LABEL_PADDING = 5;
+/** From one row of arcs, or of entity labels, to the next. */
+export const LANE_HEIGHT = 22;
+export const TIER_HEIGHT = 21;
+
+/** How far a box reaches past its text, to the side and upwards. @param {number} level */
+export const boxPadding = (level) => ({ x: 4 + 3 * level, y: 1 + 3 * level });
+
+/** The room beside the text, where arcs pass from line to line. @param {number} relations */
+export const gutterWidth = (relations) => 32 + Math.min(24, 2 * Math.max(0, relations - 8));
+
+/** @param {number} value @param {number} low @param {number} high */
+export const clamp = (value, low, high) => Math.max(low, Math.min(value, high));

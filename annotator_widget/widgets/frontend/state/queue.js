@@ -1,0 +1,192 @@
+import { suggestionIds } from "./edits.js";
+import { isSnapshot } from "./outbox.js";
+import { withLabel } from "./schema.js";
+import { Sheet } from "./sheet.js";
+
+/** @import { Clock } from "./clock.js" */
+/** @import { Outbox } from "./outbox.js" */
+/** @import { Batch, Item, LabelKind, Mode, Reply, Schema, Snapshot } from "../types.js" */
+
+/**
+ * The batch as the user sees it: what Python published, overlaid with the messages that it has
+ * not acknowledged. The sentence on screen is a working copy that Python's updates leave alone.
+ */
+export class Queue {
+  /** @type {Sheet | null} */
+  sheet = null;
+  /** @type {string | null} */
+  notice = null;
+  /** The last saved sentence with open copies. @type {{sentence: number, count: number} | null} */
+  identical = null;
+  #clock;
+
+  /** @param {Batch} batch @param {Schema} schema @param {Outbox} outbox @param {Clock} clock */
+  constructor(batch, schema, outbox, clock) {
+    this.batch = batch;
+    this.publishedSchema = schema;
+    this.outbox = outbox;
+    this.#clock = clock;
+    outbox.flush();
+    this.#showPosition();
+  }
+
+  get schema() {
+    const labels = this.outbox.pending.filter((message) => message.type === "label");
+    return labels.reduce((all, { kind, name }) => withLabel(all, kind, name), this.publishedSchema);
+  }
+
+  get mode() {
+    const change = this.outbox.pending.findLast((message) => message.type === "mode");
+    return change?.mode ?? this.batch.mode;
+  }
+
+  /** The index among the batch's items of the sentence on screen; past the end with none. */
+  get index() {
+    const index = this.batch.items.findIndex(({ id }) => id === this.sheet?.item.id);
+    return index < 0 ? this.batch.items.length : index;
+  }
+
+  /** How many suggestions a new model has for a sentence that came on screen with none. */
+  get lateSuggestions() {
+    const { sheet } = this;
+    const item = this.batch.items[this.index];
+    if (!sheet || !item || sheet.edited || sheet.status === "done" || this.mode === "off") return 0;
+    return suggestionIds(sheet.annotations).length ? 0 : suggestionIds(item).length;
+  }
+
+  /** @param {Item} item */
+  statusOf(item) {
+    return (item.id === this.sheet?.item.id ? this.sheet : this.#copy(item)).status;
+  }
+
+  /** @param {Item | undefined} item */
+  show(item) {
+    this.sheet = item ? this.#copy(item) : null;
+    this.#clock.watch(item?.id ?? null);
+    this.#visit();
+  }
+
+  back() {
+    if (this.index > 0) this.show(this.batch.items[this.index - 1]);
+  }
+
+  /** Stores an edit of the sheet. */
+  record() {
+    this.#post(this.sheet?.status === "done" ? "save" : "draft");
+  }
+
+  save() {
+    this.#post("save");
+    this.#advance();
+  }
+
+  skip() {
+    // Passing over a finished sentence must not unfinish it.
+    if (this.sheet?.status !== "done") this.#post("skip");
+    this.#advance();
+  }
+
+  /** @param {LabelKind} kind @param {string} name */
+  addLabel(kind, name) {
+    this.outbox.post({ type: "label", kind, name });
+  }
+
+  /** @param {Mode} mode */
+  setMode(mode) {
+    this.outbox.post({ type: "mode", mode });
+    if (mode === "off") this.retakeSuggestions();
+  }
+
+  retakeSuggestions() {
+    const item = this.batch.items[this.index];
+    this.sheet?.retakeSuggestions(item ?? this.sheet.item, this.mode, this.schema);
+    this.#visit();
+  }
+
+  finishIdentical() {
+    if (!this.identical) return;
+    this.outbox.post({ type: "finish_identical", sentence: this.identical.sentence });
+    this.identical = null;
+  }
+
+  /** @param {Batch} batch */
+  receiveBatch(batch) {
+    const { sheet, batch: old } = this;
+    this.batch = batch;
+    const inMidEdit = sheet?.status === "draft" && this.outbox.snapshots(sheet.item.id).length > 0;
+    if (batch.number !== old.number && !inMidEdit) this.#showPosition();
+    else if (!sheet) this.#advance();
+    else if (batch.mode !== old.mode) this.retakeSuggestions();
+  }
+
+  /** @param {Reply} reply */
+  receiveReply(reply) {
+    const message = this.outbox.settle(reply);
+    if (!message) return;
+    this.notice = (reply.type === "ack" ? reply.notice : reply.message) ?? this.notice;
+    if (isSnapshot(message)) this.#settleSnapshot(message.sentence, reply);
+    // The user asked for the sentence on screen to be finished too, if it is one of the copies.
+    const finished = this.batch.items[this.index]?.status === "done" && !this.sheet?.edited;
+    if (message.type === "finish_identical" && finished && this.sheet?.status !== "done") {
+      this.sheet = null;
+    }
+    this.outbox.flush();
+    if (!this.sheet) this.#advance();
+  }
+
+  /** @param {number} sentence @param {Reply} reply */
+  #settleSnapshot(sentence, reply) {
+    const item = this.batch.items.find(({ id }) => id === sentence);
+    const sheet = this.sheet?.item.id === sentence ? this.sheet : null;
+    if (reply.type === "ack" && reply.identical > 0) {
+      this.identical = { sentence, count: reply.identical };
+    }
+    if (!item) return;
+    if (reply.type === "error" || reply.reload) {
+      if (sheet && !this.outbox.snapshots(sentence).length) this.show(item);
+    } else if (reply.client !== this.outbox.client) {
+      this.outbox.rebase(sentence, item.revision);
+      if (sheet) sheet.revision = item.revision;
+    }
+  }
+
+  /** @param {Item} item */
+  #copy(item) {
+    const sheet = new Sheet(item);
+    for (const snapshot of this.outbox.snapshots(item.id)) sheet.apply(snapshot);
+    if (this.mode === "off") sheet.retakeSuggestions(item, "off", this.schema);
+    return sheet;
+  }
+
+  /** @param {Snapshot["type"]} type */
+  #post(type) {
+    if (!this.sheet) return;
+    const { item, revision, annotations, offer } = this.sheet;
+    const seconds = this.#clock.take(item.id);
+    const snapshot = { type, sentence: item.id, revision, offer, mode: this.mode, seconds };
+    this.outbox.post({ ...snapshot, ...annotations });
+    this.sheet.apply({ ...snapshot, ...annotations });
+  }
+
+  #visit() {
+    if (!this.sheet) return;
+    this.outbox.mention({ type: "visit", sentence: this.sheet.item.id, offer: this.sheet.offer });
+  }
+
+  /** Python's position lags behind the pending messages, so the last of them knows better. */
+  #showPosition() {
+    const { items, first, position } = this.batch;
+    const last = this.outbox.pending.findLast(isSnapshot);
+    const lastIndex = items.findIndex(({ id }) => id === last?.sentence);
+    if (lastIndex < first) this.show(items.find(({ id }) => id === position));
+    else if (last?.type === "draft") this.show(items[lastIndex]);
+    else this.#advance(lastIndex);
+  }
+
+  #advance(from = this.index) {
+    const { items, first } = this.batch;
+    const after = Math.max(first, from + 1);
+    const candidates = [...items.slice(after), ...items.slice(first, after)];
+    this.show(candidates.find((item) => ["open", "draft"].includes(this.#copy(item).status)));
+  }
+}

@@ -1,0 +1,119 @@
+// Turns a scene into SVG shapes and HTML labels. All the nodes of an annotation carry its id.
+
+import { roundedPath } from "../layout/arcs.js";
+import { LABEL_HEIGHT, LABEL_SIZE } from "../layout/metrics.js";
+import { isSymmetric } from "../state/schema.js";
+import { percent, quote } from "../text.js";
+import { colorOf, tinted } from "./colors.js";
+import { html, setPixels, svg } from "./dom.js";
+
+/** @import { Point } from "../layout/arcs.js" */
+/** @import { Rect, Scene } from "../layout/scene.js" */
+/** @import { Annotations, Entity, Relation, Schema } from "../types.js" */
+
+/** A label's text, and in lighter type how sure a suggestion is. @param {Entity | Relation} annotation */
+export function captionOf(annotation) {
+  const { label, suggested, confidence } = annotation;
+  const attributes = Object.entries("attributes" in annotation ? annotation.attributes : {});
+  const details = attributes.map(([name, value]) => (value === true ? name : value));
+  const sureness = suggested && confidence !== null ? ` ${percent(confidence)}` : "";
+  return { name: [label, ...details].join(" · "), sureness };
+}
+
+/** @param {Rect} rect @param {string} className */
+export const rectangle = ({ left, right, top, bottom }, className) =>
+  svg("rect", {
+    class: className,
+    x: left,
+    y: top,
+    width: right - left,
+    height: bottom - top,
+    rx: 5,
+  });
+
+/** @param {Point} tip */
+const arrowhead = ({ x, y }) => svg("path", { class: "aw-head", d: `M${x} ${y}l-4 -7h8z` });
+
+/** @param {Entity | Relation} annotation @param {string} className */
+const identity = ({ id, suggested }, className) => ({
+  class: suggested ? `${className} aw-suggested` : className,
+  "data-id": id,
+});
+
+/**
+ * @param {Entity | Relation} annotation
+ * @param {Rect} rect
+ * @param {string} className
+ * @param {string} subject What the label is on, for tooltips and screen readers.
+ */
+function labelNode(annotation, { left, right, top }, className, subject) {
+  const { name, sureness } = captionOf(annotation);
+  const title = `${name}: ${subject}${annotation.suggested ? ` (suggested${sureness})` : ""}`;
+  const attributes = { type: "button", tabindex: -1, title, "aria-label": title, dir: "auto" };
+  const node = html(
+    "button",
+    { ...identity(annotation, `aw-label ${className}`), ...attributes },
+    name,
+    sureness && html("span", { class: "aw-sureness" }, sureness),
+  );
+  setPixels(node, { left, top, width: right - left, height: LABEL_HEIGHT });
+  setPixels(node, { "font-size": LABEL_SIZE, "line-height": LABEL_HEIGHT });
+  return node;
+}
+
+/** @param {Scene["tags"][number]} tag */
+function underline({ bars, top }) {
+  const y = top - 1.5;
+  const solid = bars.map(({ left, right }) => `M${left + 2} ${y}H${right - 2}`);
+  const gaps = bars.slice(1).map(({ left }, index) => `M${bars[index].right + 2} ${y}H${left}`);
+  return [
+    svg("path", { class: "aw-bar", d: solid.join("") }),
+    svg("path", { class: "aw-bar aw-gap", d: gaps.join("") }),
+  ];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {string} text
+ * @param {Annotations} annotations
+ * @param {Schema} schema
+ */
+export function drawScene(scene, text, { entities, relations }, schema) {
+  const entityById = new Map(entities.map((entity) => [entity.id, entity]));
+  const relationById = new Map(relations.map((relation) => [relation.id, relation]));
+  /** @param {string} id */
+  const entityOf = (id) => /** @type {Entity} */ (entityById.get(id));
+  /** @param {string} id */
+  const textOf = (id) => quote(text, entityOf(id).spans);
+  /** @param {string} id @param {SVGElement[]} parts */
+  const entityGroup = (id, parts) =>
+    tinted(
+      svg("g", identity(entityOf(id), "aw-entity"), ...parts),
+      colorOf(schema, entityOf(id).label),
+    );
+
+  /** @type {SVGElement[]} */
+  const shapes = scene.boxes
+    .toReversed()
+    .map((box) => entityGroup(box.id, [rectangle(box, "aw-box")]));
+  /** @type {HTMLElement[]} */
+  const labels = [];
+  for (const tag of scene.tags) {
+    const entity = entityOf(tag.id);
+    const className = tag.continued ? "aw-entity-label aw-continued" : "aw-entity-label";
+    const label = labelNode(entity, tag, className, textOf(tag.id));
+    labels.push(tinted(label, colorOf(schema, entity.label)));
+    if (tag.bars.length) shapes.push(entityGroup(tag.id, underline(tag)));
+  }
+  for (const { id, points, labels: places } of scene.arcs) {
+    const relation = /** @type {Relation} */ (relationById.get(id));
+    const symmetric = isSymmetric(schema, relation.label);
+    const d = roundedPath(points);
+    const ends = symmetric ? [points[0], points[points.length - 1]] : points.slice(-1);
+    const paths = ["aw-grip", "aw-stroke"].map((name) => svg("path", { class: name, d }));
+    shapes.push(svg("g", identity(relation, "aw-arc"), ...paths, ...ends.map(arrowhead)));
+    const subject = [relation.source, relation.target].map(textOf).join(symmetric ? " ↔ " : " → ");
+    labels.push(...places.map((place) => labelNode(relation, place, "aw-arc-label", subject)));
+  }
+  return { shapes, labels };
+}
