@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from annotator_widget.corpus.annotations import Annotations, Entity, Relation
@@ -26,10 +27,13 @@ class Match(NamedTuple, Generic[A]):
 def match_entities(
     gold: Iterable[Entity], predicted: Iterable[Entity], *, overlaps: bool
 ) -> list[Match[Entity]]:
-    """Match by spans and label, then by spans, then, with `overlaps`, by overlap and label."""
-    pairing = _Pairing(sorted(gold, key=_spans), sorted(predicted, key=_spans))
+    """Match by spans and label, then by spans, then, with `overlaps`, by overlap and label.
+
+    Where there is a choice, the entity that starts first wins, and then the one given first.
+    """
+    pairing = _Pairing(sorted(gold, key=_start), sorted(predicted, key=_start))
     pairing.pair_equal("correct", lambda entity: (entity.spans, entity.label))
-    pairing.pair_equal("incorrect", _spans)
+    pairing.pair_equal("incorrect", lambda entity: entity.spans)
     if overlaps:
         _pair_overlapping(pairing)
     return pairing.finished()
@@ -43,30 +47,20 @@ def match_relations(
     *,
     stand_ins: Mapping[str, str] | None = None,
 ) -> list[Match[Relation]]:
-    """Match relations whose ends are paired in `entities`. A repeated relation counts once.
+    """Match relations whose ends are paired in `entities`.
 
     Gold entities that `stand_ins` maps to the same id may replace each other.
     """
     gold_id = {m.predicted.id: m.gold.id for m in entities if m.gold and m.predicted}
-
-    def link(relation: Relation, ids: Mapping[str, str]) -> Hashable:
-        ends = [ids.get(end, end) for end in (relation.source, relation.target)]
-        return relation.label, *(
-            sorted(ends) if schema.relation(relation.label).symmetric else ends
-        )
-
-    def distinct(relations: Iterable[Relation]) -> list[Relation]:
-        return list({link(relation, {}): relation for relation in relations}.values())
-
-    anchored, adrift = [], []
-    for relation in distinct(predicted):
+    anchored: list[Relation] = []
+    adrift: list[Relation] = []
+    for relation in predicted:
         is_anchored = relation.source in gold_id and relation.target in gold_id
         (anchored if is_anchored else adrift).append(relation)
-    pairing = _Pairing(distinct(gold), anchored)
-    pairing.pair_equal("correct", lambda r: link(r, {}), lambda r: link(r, gold_id))
-    if stand_ins:
-        group = {own: stand_ins.get(id_, id_) for own, id_ in gold_id.items()}
-        pairing.pair_equal("correct", lambda r: link(r, stand_ins), lambda r: link(r, group))
+    pairing = _Pairing(list(gold), anchored)
+    for same in ({}, stand_ins) if stand_ins else ({},):
+        as_gold = {own: same.get(id_, id_) for own, id_ in gold_id.items()}
+        pairing.pair_equal("correct", partial(_link, schema, same), partial(_link, schema, as_gold))
     pairing.pair_equal(
         "incorrect",
         lambda r: frozenset((r.source, r.target)),
@@ -76,16 +70,23 @@ def match_relations(
     return pairing.finished()
 
 
-def without_repeats(annotations: Annotations) -> Annotations:
-    """Entities with the same spans and label become one, which takes over their relations."""
+def without_repeats(annotations: Annotations, schema: Schema) -> Annotations:
+    """Each entity and relation once. An entity takes over the relations of its repeats."""
     first: dict[Hashable, Entity] = {}
     kept = {e.id: first.setdefault((e.spans, e.label), e).id for e in annotations.entities}
-    if len(first) == len(annotations.entities):
-        return annotations
-    links = (
-        replace(r, source=kept[r.source], target=kept[r.target]) for r in annotations.relations
-    )
-    return Annotations(tuple(first.values()), tuple(links))
+    links = annotations.relations
+    if len(first) < len(annotations.entities):
+        links = tuple(replace(r, source=kept[r.source], target=kept[r.target]) for r in links)
+    return Annotations(tuple(first.values()), distinct_relations(links, schema))
+
+
+def distinct_relations(relations: Iterable[Relation], schema: Schema) -> tuple[Relation, ...]:
+    return tuple({_link(schema, {}, relation): relation for relation in relations}.values())
+
+
+def _link(schema: Schema, ids: Mapping[str, str], relation: Relation) -> Hashable:
+    ends = [ids.get(end, end) for end in (relation.source, relation.target)]
+    return relation.label, *(sorted(ends) if schema.relation(relation.label).symmetric else ends)
 
 
 class _Pairing(Generic[A]):
@@ -102,16 +103,16 @@ class _Pairing(Generic[A]):
         key: Callable[[A], Hashable],
         predicted_key: Callable[[A], Hashable] | None = None,
     ) -> None:
-        waiting: defaultdict[Hashable, deque[A]] = defaultdict(deque)
-        for item in self.gold:
-            waiting[key(item)].append(item)
-        unpaired = []
+        waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
+        for index, item in enumerate(self.gold):
+            waiting[key(item)].append(index)
+        gold, unpaired = dict(enumerate(self.gold)), []
         for item in self.predicted:
             if equal := waiting.get((predicted_key or key)(item)):
-                self.matches.append(Match(outcome, equal.popleft(), item))
+                self.matches.append(Match(outcome, gold.pop(equal.popleft()), item))
             else:
                 unpaired.append(item)
-        self.gold, self.predicted = [i for rest in waiting.values() for i in rest], unpaired
+        self.gold, self.predicted = list(gold.values()), unpaired
 
     def finished(self) -> list[Match[A]]:
         spurious: list[Match[A]] = [Match("spurious", None, item) for item in self.predicted]
@@ -121,9 +122,10 @@ class _Pairing(Generic[A]):
 
 def _pair_overlapping(pairing: _Pairing[Entity]) -> None:
     """One sweep from left to right, so that a long document costs no more than its sentences."""
-    ahead = deque(sorted(pairing.gold, key=_spans))
+    ahead = deque(pairing.gold)
     near: list[Entity] = []
-    passed, unpaired = [], []
+    passed: list[Entity] = []
+    unpaired: list[Entity] = []
     for entity in pairing.predicted:
         while ahead and ahead[0].start < entity.end:
             near.append(ahead.popleft())
@@ -142,5 +144,5 @@ def _overlap(first: Entity, second: Entity) -> bool:
     return any(a < d and c < b for a, b in first.spans for c, d in second.spans)
 
 
-def _spans(entity: Entity) -> tuple[tuple[int, int], ...]:
-    return entity.spans
+def _start(entity: Entity) -> int:
+    return entity.start

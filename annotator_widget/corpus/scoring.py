@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,7 @@ from annotator_widget.corpus.matching import (
     A,
     Match,
     Outcome,
+    distinct_relations,
     match_entities,
     match_relations,
     without_repeats,
@@ -27,6 +29,8 @@ METRICS = ("exact", "ehealthkd")
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 _RATIOS = ("precision", "recall", "f1")
 _SAME_AS = "same-as"
+_ALL_DIRECTED = Schema()
+_WORD = re.compile(r"\S+")
 
 
 @dataclass(frozen=True)
@@ -134,8 +138,10 @@ def score(
     for sentence, guess in zip(gold, predicted, strict=True):
         truth = sentence.annotations
         if not lenient:
-            truth, guess = without_repeats(truth), without_repeats(guess)
-        elif not truth:
+            truth, guess = without_repeats(truth, schema), without_repeats(guess, schema)
+        elif truth:
+            truth, guess = (_as_the_challenge_reads(own, sentence.text) for own in (truth, guess))
+        else:
             continue
         matches = match_entities(truth.entities, guess.entities, overlaps=lenient)
         ends = [match for match in matches if match.outcome in ("correct", "partial")]
@@ -145,6 +151,20 @@ def score(
             truth.relations, guess.relations, ends, schema, stand_ins=stand_ins
         )
     return Scores(_tallied(entities), _tallied(relations), metric)
+
+
+def _as_the_challenge_reads(annotations: Annotations, text: str) -> Annotations:
+    """Entities go by their words' starts, then ends: that settles which overlaps pair up.
+
+    Repeated relations count once, but a same-as link and its mirror image are two.
+    """
+
+    def place(entity: Entity) -> list[int]:
+        words = [word for span in entity.spans for word in _WORD.finditer(text, *span)]
+        return [*(word.start() for word in words), *(word.end() for word in words)]
+
+    relations = distinct_relations(annotations.relations, _ALL_DIRECTED)
+    return Annotations(tuple(sorted(annotations.entities, key=place)), relations)
 
 
 def _stand_ins(relations: Iterable[Relation]) -> dict[str, str]:
