@@ -8,7 +8,8 @@ import { centred, hull, middleOf, packRows, widthOf } from "./packing.js";
 /** @import { Fragment, Mark, Piece } from "./pieces.js" */
 
 /** @typedef {Piece & Extent} PlacedPiece */
-/** @typedef {Extent & {mark: Mark, line: number, level: number}} Box */
+/** @typedef {{before: boolean, after: boolean}} Wraps Whether a box goes on in other lines. */
+/** @typedef {Extent & {mark: Mark, line: number, level: number, wraps: Wraps}} Box */
 /**
  * @typedef {object} Tag An entity's label on one of its lines.
  * @property {Mark} mark
@@ -35,10 +36,12 @@ export function placeBoxes(lines, fragments, bounds) {
       .map(({ line, run }) => ({ line, run: run.filter(({ blank }) => !blank) }))
       .filter(({ run }) => run.length > 0);
     const { x } = boxPadding(level);
-    return (inked.length ? inked : stretches).map(({ line, run }) => {
+    return (inked.length ? inked : stretches).map(({ line, run }, _, all) => {
       const text = hull(run);
       const left = clamp(text.left - x, bounds.left, bounds.right - x);
-      return { mark, line, level, left, right: clamp(text.right + x, left + x, bounds.right) };
+      const right = clamp(text.right + x, left + x, bounds.right);
+      const wraps = { before: line > all[0].line, after: line < all[all.length - 1].line };
+      return { mark, line, level, left, right, wraps };
     });
   });
 }

@@ -8,7 +8,7 @@ export const LABEL_HEIGHT = 16;
 export const LABEL_PADDING = 5;
 /** From one row of arcs, or of entity labels, to the next. */
 export const LANE_HEIGHT = 22;
-export const TIER_HEIGHT = 21;
+export const TIER_HEIGHT = 22;
 
 /** How far a box reaches past its text, to the side and upwards. @param {number} level */
 export const boxPadding = (level) => ({ x: 4 + 3 * level, y: 1 + 3 * level });

@@ -6,7 +6,7 @@ import { boxPadding, LABEL_HEIGHT, LANE_HEIGHT, TEXT_HEIGHT, TIER_HEIGHT } from 
 import { placePorts } from "./ports.js";
 
 /** @import { Point } from "./arcs.js" */
-/** @import { Box, PlacedPiece } from "./entities.js" */
+/** @import { Box, PlacedPiece, Wraps } from "./entities.js" */
 /** @import { Extent } from "./packing.js" */
 /** @import { Fragment } from "./pieces.js" */
 /** @import { Link } from "./ports.js" */
@@ -16,7 +16,7 @@ import { placePorts } from "./ports.js";
  * @typedef {object} Scene
  * @property {number} height
  * @property {{top: number, pieces: PlacedPiece[]}[]} lines
- * @property {(Rect & {id: string, level: number})[]} boxes Inner ones first.
+ * @property {(Rect & {id: string, wraps: Wraps})[]} boxes Inner ones first.
  * @property {(Rect & {id: string, bars: Extent[], continued: boolean})[]} tags
  * @property {{id: string, points: Point[], labels: Rect[]}[]} arcs
  */
@@ -66,7 +66,7 @@ export function composeScene(lines, fragments, links, { width, gutter }) {
   return {
     height: height + LINE_GAP,
     lines: rows.map(({ top, pieces }) => ({ top, pieces })),
-    boxes: boxes.map((box) => ({ ...frame(box), id: box.mark.id, level: box.level })),
+    boxes: boxes.map((box) => ({ ...frame(box), id: box.mark.id, wraps: box.wraps })),
     tags: rows.flatMap(({ tags, floor }) =>
       tags.map(({ mark, label, tier, bars, continued }) => ({
         ...labelAt(label, floor + (tier + 1) * TIER_HEIGHT - LABEL_HEIGHT),

@@ -3,7 +3,7 @@
 import { roundedPath } from "../layout/arcs.js";
 import { LABEL_HEIGHT, LABEL_SIZE } from "../layout/metrics.js";
 import { isSymmetric } from "../state/schema.js";
-import { percent, quote } from "../text.js";
+import { isRightToLeft, percent, quote } from "../text.js";
 import { colorOf, tinted } from "./colors.js";
 import { html, setPixels, svg } from "./dom.js";
 
@@ -30,6 +30,19 @@ export const rectangle = ({ left, right, top, bottom }, className) =>
     height: bottom - top,
     rx: 5,
   });
+
+/**
+ * A box is open on the side where it wraps: it is drawn wider, and that end is cut off.
+ * @param {Scene["boxes"][number]} box
+ * @param {string} text
+ */
+function boxShape(box, text) {
+  const cuts = [box.wraps.before, box.wraps.after].map((wraps) => (wraps ? 6 : 0));
+  const [left, right] = isRightToLeft(text) ? cuts.reverse() : cuts;
+  const shape = rectangle({ ...box, left: box.left - left, right: box.right + right }, "aw-box");
+  if (left || right) shape.style.clipPath = `inset(-2px ${right || -2}px -2px ${left || -2}px)`;
+  return shape;
+}
 
 /** @param {Point} tip */
 const arrowhead = ({ x, y }) => svg("path", { class: "aw-head", d: `M${x} ${y}l-4 -7h8z` });
@@ -93,9 +106,7 @@ export function drawScene(scene, text, { entities, relations }, schema) {
     );
 
   /** @type {SVGElement[]} */
-  const shapes = scene.boxes
-    .toReversed()
-    .map((box) => entityGroup(box.id, [rectangle(box, "aw-box")]));
+  const shapes = scene.boxes.toReversed().map((box) => entityGroup(box.id, [boxShape(box, text)]));
   /** @type {HTMLElement[]} */
   const labels = [];
   for (const tag of scene.tags) {
