@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from itertools import chain
+from typing import Any, Literal
 
 Span = tuple[int, int]
 Spans = tuple[Span, ...]
@@ -34,6 +35,11 @@ class Entity:
     def end(self) -> int:
         return self.spans[-1][1]
 
+    @property
+    def claim(self) -> tuple[object, ...]:
+        """What it says about the text, whoever made it."""
+        return (self.label, self.spans, self.attributes)
+
     def text_in(self, text: str) -> str:
         return " ".join(text[start:end] for start, end in self.spans)
 
@@ -56,6 +62,11 @@ class Relation:
     author: str = ""
     confidence: float | None = None
 
+    @property
+    def claim(self) -> tuple[object, ...]:
+        """What it says about its entities, whoever made it."""
+        return (self.label, self.source, self.target)
+
 
 @dataclass(frozen=True, slots=True)
 class Annotations:
@@ -66,6 +77,9 @@ class Annotations:
 
     def __len__(self) -> int:
         return len(self.entities) + len(self.relations)
+
+    def __iter__(self) -> Iterator[Entity | Relation]:
+        return chain(self.entities, self.relations)
 
     @classmethod
     def linked(cls, entities: Iterable[Entity], relations: Iterable[Relation]) -> Annotations:
@@ -95,6 +109,26 @@ class Annotations:
             ),
         )
 
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "entities": [
+                _fields(e) | {"spans": [list(s) for s in e.spans], "attributes": dict(e.attributes)}
+                for e in self.entities
+            ],
+            "relations": [_fields(relation) for relation in self.relations],
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Annotations:
+        def entity(spans: Any, attributes: Any, **rest: Any) -> Entity:
+            spans = tuple((start, end) for start, end in spans)
+            return Entity(spans=spans, attributes=tuple(sorted(attributes.items())), **rest)
+
+        return cls(
+            tuple(entity(**fields) for fields in data["entities"]),
+            tuple(Relation(**fields) for fields in data["relations"]),
+        )
+
     def by_range(self, ranges: Sequence[Span]) -> list[Annotations]:
         """The annotations within each of the ordered ranges, with offsets from its start.
 
@@ -113,6 +147,10 @@ class Annotations:
             if relation.source in home and home[relation.source] == home.get(relation.target):
                 relations[home[relation.source]].append(relation)
         return [Annotations(tuple(e), tuple(r)) for e, r in zip(entities, relations, strict=True)]
+
+
+def _fields(annotation: Entity | Relation) -> dict[str, Any]:
+    return {name: getattr(annotation, name) for name in annotation.__slots__}
 
 
 def normalise_spans(spans: Iterable[Span], text: str) -> Spans:

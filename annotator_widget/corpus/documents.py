@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from annotator_widget.corpus.annotations import Annotations, Span
@@ -32,6 +32,9 @@ class Document:
     statuses: tuple[Status, ...] = ()
     # The annotation file as it was imported: export changes only the lines that were edited.
     standoff: str = ""
+
+    def with_status(self, status: Status) -> Document:
+        return replace(self, statuses=(status,) * len(self.ranges))
 
     def sentences(self) -> list[Sentence]:
         parts = self.annotations.by_range(self.ranges)

@@ -128,6 +128,29 @@ class Schema:
             attributes=self.attributes + other.attributes,
         )
 
+    def updated(self, newer: Schema) -> Schema:
+        """`newer`, followed by the labels that it lacks. What only an import can say is kept."""
+
+        def carried(labels: tuple[L, ...], earlier: tuple[L, ...]) -> list[L]:
+            known = {label.name: vars(label) for label in earlier}
+            return [
+                replace(
+                    label,
+                    **{
+                        field: known[label.name][field]
+                        for field, value in vars(label).items()
+                        if value is None and label.name in known
+                    },
+                )
+                for label in labels
+            ]
+
+        return Schema(
+            carried(newer.entities, self.entities),
+            carried(newer.relations, self.relations),
+            attributes=carried(newer.attributes, self.attributes),
+        ).merged(self)
+
     def covering(self, used: Iterable[Annotations]) -> Schema:
         """This schema, widened to allow every label, pairing and attribute that is in use."""
         entity_names: dict[str, None] = {}

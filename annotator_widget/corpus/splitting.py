@@ -21,7 +21,8 @@ _BLANK_LINE = re.compile(f"{_BREAK}[^\\S{LINE_BREAKS}]*{_BREAK}|\u2029")
 _CONTENT = re.compile(r"[^\s\ufeff](?:.*[^\s\ufeff])?", re.DOTALL)
 _CLOSERS = r"[\"'”’»)\]」』）]*+"
 _ENDING = re.compile(
-    rf"(?<![.!?…])(?P<mark>[.!?…؟।]++){_CLOSERS}(?:\[[\d,–\- ]{{1,20}}\])?(?=\s++(?P<next>\S{{1,30}}))"
+    rf"(?<![.!?…])(?P<mark>[.!?…؟।]++){_CLOSERS}(?:\[[\d,–\- ]{{1,20}}\])?"
+    r"(?=\s++(?P<next>\S{1,30}))"
     rf"|[。！？]++{_CLOSERS}"
 )
 _BRACKETED = re.compile(r"\([^()]{0,200}\)|\[[^\[\]]{0,200}\]")
@@ -32,19 +33,19 @@ _OPENING_PUNCTUATION = "\"'“‘«([¿¡"
 # These stand before what they qualify, so they do not end a sentence.
 _LEADING_ABBREVIATIONS = frozenset(
     """mr mrs dr drs dra prof sr sra srta mme mlle hr st mt vs cf viz e.g i.e approx aprox ca
-    fig figs eq eqs ref refs vol pp p.ej ej z.b d.h bzw vgl ggf inkl incl excl abb nr pág núm
-    рис см ул""".split()
+    fig figs eq eqs ref refs vol pp p.ej ej z.b d.h bzw vgl ggf inkl incl excl abb nr pág
+    núm рис см ул""".split()
 )
 # These end a sentence only when a new one plainly follows.
 _ABBREVIATIONS = frozenset(
     """al etc inc ltd co corp jr no nos ms sp spp subsp var dept univ resp suppl conc temp cont
-    tab tabs caps max min mins sec secs hrs yrs wks jan feb mar apr jun jul aug sep sept oct nov
-    dec ee uu ud uds usw""".split()
+    tab tabs caps max min mins sec secs hrs yrs wks jan feb mar apr jun jul aug sep sept oct
+    nov dec ee uu ud uds usw""".split()
 )
 _SENTENCE_OPENERS = frozenset(
     """a an the this these that those it its he she we they you i there in on at for to by with
-    as if when while after before but however here our their both all no most some do
-    el la los las un una en es si se por para der die das le les il""".split()
+    as if when while after before but however here our their both all no most some do el la
+    los las un una en es si se por para der die das le les il""".split()
 )
 
 

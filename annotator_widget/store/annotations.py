@@ -1,0 +1,115 @@
+"""Entity and relation rows. Offsets are into the document."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import Column, ColumnElement, Connection, Table, and_, exists, func, or_, select
+
+from annotator_widget.corpus.annotations import Annotations, Entity, Relation, Span
+from annotator_widget.store.bulk import insert_rows
+from annotator_widget.store.tables import entities, relations, sentences
+
+
+def read_annotations(connection: Connection, which: ColumnElement[bool]) -> dict[int, Annotations]:
+    """By sentence id, the version that counts for each sentence that `which` selects.
+
+    A relation that leaves a sentence goes with the first of the two, and may have lost an end.
+    """
+    found: dict[int, tuple[list[Entity], list[Relation]]] = defaultdict(lambda: ([], []))
+    shared = ("id", "label", "origin", "author", "confidence")
+
+    def rows(table: Table, *names: str) -> Iterable[Any]:
+        query = select(sentences.c.id, *table.c[(*shared, *names)]).join(table, _counts_for(table))
+        order = (sentences.c.id, table.c.start, table.c.end, table.c.id)
+        return connection.execute(query.where(which).order_by(*order)).all()
+
+    for sentence, id_, label, origin, author, sure, start, end, spans, attributes in rows(
+        entities, "start", "end", "spans", "attributes"
+    ):
+        spans = tuple(map(tuple, spans)) if spans else ((start, end),)
+        attributes = tuple(map(tuple, attributes)) if attributes else ()
+        found[sentence][0].append(Entity(id_, label, spans, attributes, origin, author, sure))
+    for sentence, id_, label, origin, author, sure, source, target in rows(
+        relations, "source", "target"
+    ):
+        found[sentence][1].append(Relation(id_, label, source, target, origin, author, sure))
+    return {id_: Annotations(tuple(e), tuple(r)) for id_, (e, r) in found.items()}
+
+
+def count_annotations(connection: Connection) -> dict[str, int]:
+    def count(table: Table, *conditions: ColumnElement[bool]) -> int:
+        query = select(func.count()).select_from(sentences.join(table, _counts_for(table)))
+        return connection.scalar(query.where(*conditions)) or 0
+
+    def is_there(end: Column[str]) -> ColumnElement[bool]:
+        same = (entities.c[name] == relations.c[name] for name in ("document_id", "annotator"))
+        return exists().where(*same, entities.c.id == end)
+
+    ends = map(is_there, relations.c["source", "target"])
+    return {"entities": count(entities), "relations": count(relations, *ends)}
+
+
+def _counts_for(table: Table) -> ColumnElement[bool]:
+    """Joins a sentence to the annotations that start in it, in the version that counts."""
+    return and_(
+        table.c.document_id == sentences.c.document_id,
+        table.c.start >= sentences.c.start,
+        table.c.start < sentences.c.end,
+        or_(table.c.annotator == sentences.c.annotator, table.c.end > sentences.c.end),
+    )
+
+
+def insert_annotations(
+    connection: Connection, annotator: str, by_document: Iterable[tuple[int, Annotations]]
+) -> None:
+    entity_rows: list[dict[str, Any]] = []
+    relation_rows: list[dict[str, Any]] = []
+
+    def row(item: Entity | Relation, start: int, end: int, **own: Any) -> dict[str, Any]:
+        return {
+            "document_id": document_id,
+            "annotator": annotator,
+            "id": item.id,
+            "start": start,
+            "end": end,
+            "label": item.label,
+            "origin": item.origin,
+            "author": item.author or annotator,
+            "confidence": item.confidence,
+            **own,
+        }
+
+    for document_id, annotations in by_document:  # noqa: B007
+        by_id = {entity.id: entity for entity in annotations.entities}
+        for entity in annotations.entities:
+            spans = entity.spans if len(entity.spans) > 1 else None
+            attributes = entity.attributes or None
+            entity_rows.append(
+                row(entity, entity.start, entity.end, spans=spans, attributes=attributes)
+            )
+        for link in annotations.relations:
+            source, target = by_id[link.source], by_id[link.target]
+            start, end = min(source.start, target.start), max(source.end, target.end)
+            relation_rows.append(row(link, start, end, source=link.source, target=link.target))
+    insert_rows(connection, entities, entity_rows)
+    insert_rows(connection, relations, relation_rows)
+
+
+def replace_annotations(
+    connection: Connection, annotator: str, document_id: int, within: Span, annotations: Annotations
+) -> None:
+    """Relations that leave the range stay, so that undoing a deletion brings them back."""
+    start, end = within
+    for table in (entities, relations):
+        connection.execute(
+            table.delete().where(
+                table.c.document_id == document_id,
+                table.c.annotator == annotator,
+                table.c.start.between(start, end),
+                table.c.end <= end,
+            )
+        )
+    insert_annotations(connection, annotator, [(document_id, annotations)])

@@ -1,0 +1,154 @@
+"""Whole documents in and out."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Row, Table, exists, func, literal, or_, select
+
+from annotator_widget.corpus.annotations import Annotations
+from annotator_widget.corpus.documents import Document
+from annotator_widget.store import tables
+from annotator_widget.store.annotations import insert_annotations, read_annotations
+from annotator_widget.store.bulk import insert_rows
+from annotator_widget.store.tables import documents, sentences
+
+
+@dataclass(frozen=True)
+class Identity:
+    """What tells whether a document has been added before."""
+
+    name: str
+    source_name: str
+    path: str
+    checksum: str
+
+
+@dataclass(frozen=True)
+class Arrival:
+    identity: Identity
+    document: Document
+    dependents: Sequence[tuple[str, str]]
+
+
+def read_identities(connection: Connection) -> dict[int, Identity]:
+    columns = documents.c["id", "name", "source_name", "path", "checksum"]
+    query = select(*columns).order_by(documents.c.id)
+    return {id_: Identity(*rest) for id_, *rest in connection.execute(query)}
+
+
+def insert_documents(connection: Connection, arrivals: Sequence[Arrival], annotator: str) -> None:
+    numbered = list(enumerate(arrivals, start=_next_id(connection, documents)))
+    rows = (
+        {"id": id_, **vars(a.identity), "text": a.document.text, "standoff": a.document.standoff}
+        for id_, a in numbered
+    )
+    insert_rows(connection, documents, rows)
+    _insert_contents(connection, numbered, annotator)
+
+
+def read_standoff(connection: Connection, document_id: int) -> str:
+    return str(connection.scalar(select(documents.c.standoff).filter_by(id=document_id)))
+
+
+def is_untouched(connection: Connection, document_id: int) -> bool:
+    """Whether the document has no annotations, and no sentence of it has been worked on."""
+    worked_on = exists().where(
+        sentences.c.document_id == document_id,
+        or_(sentences.c.status != "open", sentences.c.revision > 0),
+    )
+    return not connection.scalar(select(worked_on))
+
+
+def fill_document(connection: Connection, id_: int, arrival: Arrival, annotator: str) -> None:
+    """Give an untouched document the sentences and annotations that have arrived for its text."""
+    own = select(sentences.c.id).where(sentences.c.document_id == id_)
+    batches, items = tables.batches, tables.batch_items
+    connection.execute(batches.update().where(batches.c.position.in_(own)).values(position=None))
+    connection.execute(items.delete().where(items.c.sentence_id.in_(own)))
+    connection.execute(
+        documents.update().where(documents.c.id == id_).values(standoff=arrival.document.standoff)
+    )
+    old = connection.scalar(select(func.max(sentences.c.id)))
+    _insert_contents(connection, [(id_, arrival)], annotator)
+    # Deleted last, so that no id which a widget may still hold is used again.
+    connection.execute(
+        sentences.delete().where(sentences.c.document_id == id_, sentences.c.id <= (old or 0))
+    )
+
+
+def read_documents(connection: Connection, ids: Sequence[int]) -> list[Document]:
+    """Documents with the annotations and statuses that count."""
+    which = sentences.c.document_id.in_(ids)
+    annotations = read_annotations(connection, which)
+    parts: dict[int, list[Row[Any]]] = defaultdict(list)
+    query = select(*sentences.c["id", "document_id", "start", "end", "status"]).where(which)
+    for row in connection.execute(query.order_by(sentences.c.document_id, sentences.c.start)):
+        parts[row.document_id].append(row)
+    found = []
+    query = select(*documents.c["id", "name", "text", "standoff"]).where(documents.c.id.in_(ids))
+    for id_, name, text, standoff in connection.execute(query.order_by(documents.c.id)):
+        whole = Annotations.joined(annotations[s.id] for s in parts[id_] if s.id in annotations)
+        found.append(
+            Document(
+                name,
+                text,
+                Annotations.linked(whole.entities, whole.relations),
+                tuple((sentence.start, sentence.end) for sentence in parts[id_]),
+                tuple(sentence.status for sentence in parts[id_]),
+                standoff,
+            )
+        )
+    return found
+
+
+def _next_id(connection: Connection, table: Table) -> int:
+    return int(connection.scalar(select(func.max(table.c.id))) or 0) + 1
+
+
+def _insert_contents(
+    connection: Connection, numbered: Sequence[tuple[int, Arrival]], annotator: str
+) -> None:
+    first_id = _next_id(connection, sentences)
+    places = (
+        (id_, start, end, arrival.document.text[start:end], status)
+        for id_, arrival in numbered
+        for (start, end), status in zip(
+            arrival.document.ranges, arrival.document.statuses, strict=True
+        )
+    )
+    rows = (
+        {
+            "id": id_,
+            "document_id": document_id,
+            "start": start,
+            "end": end,
+            "annotator": None if status == "open" else annotator,
+            "status": status,
+            "revision": 0,
+            "fingerprint": _fingerprint(text),
+            "text": text,
+        }
+        for id_, (document_id, start, end, text, status) in enumerate(places, start=first_id)
+    )
+    insert_rows(connection, sentences, rows)
+    imported = select(*sentences.c["id", "annotator", "status"], literal("import")).where(
+        sentences.c.id >= first_id, sentences.c.status != "open"
+    )
+    names = ["sentence_id", "annotator", "status", "action"]
+    connection.execute(tables.statuses.insert().from_select(names, imported))
+    insert_annotations(connection, annotator, ((i, a.document.annotations) for i, a in numbered))
+    lines = (
+        {"document_id": id_, "target": target, "line": line}
+        for id_, arrival in numbered
+        for target, line in arrival.dependents
+    )
+    insert_rows(connection, tables.dependents, lines)
+
+
+def _fingerprint(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest()) >> 1

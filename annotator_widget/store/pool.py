@@ -1,0 +1,99 @@
+"""Finding the sentences that wait to be annotated."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
+
+from annotator_widget.store.sentences import StoredSentence
+from annotator_widget.store.tables import sentences, statuses
+
+_twin = sentences.alias("twin")
+_IS_TWIN = _twin.c.fingerprint == sentences.c.fingerprint
+# As "not in", so that the planner walks the index of the ordering and stops at the limit.
+_IS_WAITING = sentences.c.status.not_in(("done", "skipped"))
+# Of identical sentences only the first is a candidate, and none once one has been dealt with.
+_IS_CANDIDATE = (
+    _IS_WAITING
+    & ~exists().where(_IS_TWIN, _twin.c.status.in_(("done", "skipped")))
+    & ~exists().where(_IS_TWIN, _twin.c.status == sentences.c.status, _twin.c.id < sentences.c.id)
+)
+_FINGERPRINTS = 2**63
+
+
+def read_candidates(connection: Connection, strategy: str, limit: int, turn: int) -> dict[int, str]:
+    """At most `limit` candidates, in pool order.
+
+    Of a larger pool, a random window that moves on by a tenth with each `turn`.
+    """
+    query = select(sentences.c.id, sentences.c.text).where(_IS_CANDIDATE).limit(limit)
+    if strategy in ("in-order", "longest"):
+        order = sentences.c.id if strategy == "in-order" else func.length(sentences.c.text).desc()
+        return dict(sorted(connection.execute(query.order_by(order)).all()))
+    size = connection.scalar(select(func.max(sentences.c.id))) or 1
+    start = turn * limit * _FINGERPRINTS // (10 * size) % _FINGERPRINTS
+    query = query.order_by(sentences.c.fingerprint)
+    rows = [*connection.execute(query.where(sentences.c.fingerprint >= start))]
+    rows += connection.execute(
+        query.where(sentences.c.fingerprint < start).limit(limit - len(rows))
+    )
+    return dict(sorted(rows))
+
+
+def still_candidates(connection: Connection, ids: Collection[int]) -> set[int]:
+    return set(_ids(connection, _IS_CANDIDATE, sentences.c.id.in_(ids)))
+
+
+def own_drafts(connection: Connection, annotator: str, limit: int) -> list[int]:
+    """Sentences that the annotator edited and left unfinished."""
+    edited = select(statuses.c.sentence_id).filter_by(annotator=annotator, action="draft")
+    return _ids(connection, sentences.c.id.in_(edited), _IS_WAITING, limit=limit)
+
+
+def repeats_of_done(connection: Connection, limit: int) -> list[int]:
+    has_done_twin = exists().where(_IS_TWIN, _twin.c.status == "done")
+    return _ids(connection, _IS_WAITING, has_done_twin, limit=limit)
+
+
+def leftovers(connection: Connection, limit: int) -> list[int]:
+    """Whatever is not done, least often skipped first."""
+    query = select(sentences.c.id).where(sentences.c.status != "done").limit(limit)
+    return list(connection.scalars(query.order_by(sentences.c.revision, sentences.c.id)))
+
+
+def open_twins(connection: Connection, sentence: StoredSentence) -> list[int]:
+    return list(connection.scalars(_twins(sentence).where(sentences.c.status == "open")))
+
+
+def done_twin(connection: Connection, sentence: StoredSentence) -> int | None:
+    twin: int | None = connection.scalar(
+        _twins(sentence).where(sentences.c.status == "done").limit(1)
+    )
+    return twin
+
+
+def find_text(connection: Connection, text: str) -> int | None:
+    """A sentence with this text, unfinished if there is one."""
+    query = select(sentences.c.id).where(sentences.c.text == text).limit(1)
+    found: int | None = connection.scalar(
+        query.order_by(sentences.c.status == "done", sentences.c.id)
+    )
+    return found
+
+
+def _twins(sentence: StoredSentence) -> Select[Any]:
+    fingerprint = select(_twin.c.fingerprint).where(_twin.c.id == sentence.id).scalar_subquery()
+    return select(sentences.c.id).where(
+        sentences.c.fingerprint == fingerprint,
+        sentences.c.text == sentence.text,
+        sentences.c.id != sentence.id,
+    )
+
+
+def _ids(
+    connection: Connection, *which: ColumnElement[bool], limit: int | None = None
+) -> list[int]:
+    query = select(sentences.c.id).where(*which).order_by(sentences.c.id).limit(limit)
+    return list(connection.scalars(query))

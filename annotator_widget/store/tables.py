@@ -1,0 +1,180 @@
+"""The tables. A change here needs a migration, and a new `REVISION`."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+REVISION = "0001"
+metadata = MetaData()
+_JSON = JSON(none_as_null=True)
+
+
+def _required(name: str, kind: Any, *constraints: Any, **options: Any) -> Column[Any]:
+    return Column(name, kind, *constraints, nullable=False, **options)
+
+
+def _moment(name: str) -> Column[Any]:
+    return _required(name, DateTime(timezone=True), default=lambda: datetime.now(UTC))
+
+
+def _annotation_columns() -> list[Column[Any]]:
+    """Annotations belong to a document and an annotator; a sentence finds its own by range."""
+    return [
+        _required("document_id", Integer, ForeignKey("documents.id"), primary_key=True),
+        _required("annotator", Text, primary_key=True),
+        _required("id", Text, primary_key=True),
+        _required("start", Integer),
+        _required("end", Integer),
+        _required("label", Text),
+        _required("origin", Text),
+        _required("author", Text),
+        Column("confidence", Float),
+    ]
+
+
+properties = Table(
+    "properties",
+    metadata,
+    _required("name", Text, primary_key=True),
+    _required("value", JSON),
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    _required("id", Integer, primary_key=True),
+    _required("name", Text, unique=True),
+    # The name within its source, the file's path and the text's checksum identify a repeat.
+    _required("source_name", Text),
+    _required("path", Text),
+    _required("checksum", Text),
+    _moment("added_at"),
+    _required("text", Text),
+    _required("standoff", Text),
+)
+
+sentences = Table(
+    "sentences",
+    metadata,
+    _required("id", Integer, primary_key=True),
+    _required("document_id", Integer, ForeignKey("documents.id")),
+    _required("start", Integer),
+    _required("end", Integer),
+    # The version that counts for training and export: whose it is, and its status.
+    Column("annotator", Text),
+    _required("status", Text),
+    _required("revision", Integer, default=0),
+    # A hash of the text: it finds identical sentences and gives a fixed random order.
+    _required("fingerprint", BigInteger),
+    _required("text", Text),
+    Index("sentences_by_place", "document_id", "start"),
+    Index("sentences_by_fingerprint", "fingerprint", "status"),
+    Index("sentences_by_status", "status"),
+)
+
+# Each annotator's status for a sentence, and the write that set it. No row means open.
+statuses = Table(
+    "statuses",
+    metadata,
+    _required("sentence_id", Integer, ForeignKey("sentences.id"), primary_key=True),
+    _required("annotator", Text, primary_key=True),
+    _required("status", Text),
+    _required("action", Text),
+    Column("client", Text),
+    Column("seq", Integer),
+    Index("statuses_by_action", "annotator", "action"),
+)
+
+entities = Table(
+    "entities",
+    metadata,
+    *_annotation_columns(),
+    # Only when discontinuous.
+    Column("spans", _JSON),
+    Column("attributes", _JSON),
+    Index("entities_by_place", "document_id", "start"),
+)
+
+# A relation's range covers both its entities.
+relations = Table(
+    "relations",
+    metadata,
+    *_annotation_columns(),
+    _required("source", Text),
+    _required("target", Text),
+    Index("relations_by_place", "document_id", "start"),
+)
+
+# Imported lines that are not drawn, by the annotation that they refer to.
+dependents = Table(
+    "dependents",
+    metadata,
+    _required("document_id", Integer, ForeignKey("documents.id")),
+    _required("target", Text),
+    _required("line", Text),
+    Index("dependents_by_target", "document_id", "target"),
+)
+
+batches = Table(
+    "batches",
+    metadata,
+    _required("id", Integer, primary_key=True),
+    _required("annotator", Text),
+    _required("number", Integer),
+    # The sentence on screen.
+    Column("position", Integer, ForeignKey("sentences.id")),
+    _moment("opened_at"),
+    UniqueConstraint("annotator", "number", name="batch_numbers"),
+)
+
+batch_items = Table(
+    "batch_items",
+    metadata,
+    _required("batch_id", Integer, ForeignKey("batches.id"), primary_key=True),
+    _required("sentence_id", Integer, ForeignKey("sentences.id"), primary_key=True),
+    _required("rank", Integer),
+    _required("reason", JSON),
+    # What was suggested, and what of it is still undecided. Offsets are into the sentence.
+    _required("offer", JSON),
+    _required("undecided", JSON),
+    _required("pinned", Boolean),
+    _required("finished", Boolean),
+    _required("seconds", Float),
+)
+
+# Offsets here are into the document, so a row stays true when sentence ranges change.
+history = Table(
+    "history",
+    metadata,
+    _required("id", Integer, primary_key=True),
+    _required("sentence_id", Integer, ForeignKey("sentences.id"), index=True),
+    _required("start", Integer),
+    _required("end", Integer),
+    _required("annotator", Text),
+    _required("action", Text),
+    _moment("at"),
+    _required("status_before", Text),
+    _required("before", JSON),
+    _required("after", JSON),
+    Column("reason", _JSON),
+    Column("mode", Text),
+    Column("suggestions", _JSON),
+    Column("seconds", Float),
+    Column("client", Text),
+    Column("seq", Integer),
+)
