@@ -14,14 +14,12 @@ from annotator_widget.corpus.splitting import SPLITS, Split
 @dataclass(frozen=True)
 class ReadOptions:
     split: Split = "sentences"
-    # For every sentence, in place of the status that its source implies.
-    status: Status | None = None
     language: str = "en"
+    # False reads the texts alone, whatever lies beside them.
+    annotations: bool = True
 
     def __post_init__(self) -> None:
         require_choice("split", self.split, SPLITS)
-        if self.status is not None:
-            require_choice("status", self.status, ("done", "draft"))
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,8 @@ class Entry:
     """One written text: its document, and its sentences."""
 
     document: str
+    # Of the text: the ranges hold only while it is unchanged.
+    sha256: str
     ranges: tuple[Span, ...]
     statuses: tuple[Status, ...]
     # For an excerpt, where each sentence lies in the document.
@@ -33,13 +35,13 @@ class Entry:
 
 @dataclass(frozen=True)
 class Manifest:
-    # By path within the export. While an export is under way, a file has two checksums.
+    # The files that were written, by path. While an export is under way, one has two checksums.
     checksums: dict[str, list[str]] = field(default_factory=dict)
     texts: dict[str, Entry] = field(default_factory=dict)
 
     def to_bytes(self) -> bytes:
         texts = {path: vars(entry) for path, entry in self.texts.items()}
-        content = {"format": _FORMAT, "texts": texts, "sha256": self.checksums}
+        content = {"format": _FORMAT, "texts": texts, "written": self.checksums}
         return json.dumps(content, ensure_ascii=False).encode()
 
 
@@ -51,6 +53,7 @@ def read_manifest(path: Path) -> Manifest:
         texts = {
             name: Entry(
                 str(entry["document"]),
+                str(entry["sha256"]),
                 tuple((int(start), int(end)) for start, end in entry["ranges"]),
                 tuple(
                     STATUSES[STATUSES.index(status)]
@@ -60,7 +63,7 @@ def read_manifest(path: Path) -> Manifest:
             )
             for name, entry in content["texts"].items()
         }
-        return Manifest({name: list(sums) for name, sums in content["sha256"].items()}, texts)
+        return Manifest({name: list(sums) for name, sums in content["written"].items()}, texts)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise AnnotatorError(
             f"{path} is damaged ({error}). Export again, or delete it and say with `status` "

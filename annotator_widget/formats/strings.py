@@ -30,8 +30,7 @@ def read_strings(
         seen[name] += 1
         name += f"-{seen[name]}" if seen[name] > 1 else ""
         ranges = split_sentences(text, options.split)
-        statuses = (options.status or "open",) * len(ranges)
-        yield Loaded(Document(name, text, ranges=ranges, statuses=statuses))
+        yield Loaded(Document(name, text, ranges=ranges).with_status("open"))
 
 
 def _safe_name(id_: str) -> str:

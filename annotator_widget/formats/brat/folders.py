@@ -50,7 +50,8 @@ class _Reader:
                 self._notes += [f"{path}: left out, as it has no .txt" for path in files.values()]
         if not loaded:
             raise AnnotatorError(f"Found no .txt file for {self._source}.")
-        schema, labels = Schema(), {}
+        schema = Schema()
+        labels: dict[str, str] = {}
         for configuration in self._configurations.values():
             schema = schema.merged(configuration.schema)
             labels |= configuration.labels
@@ -92,7 +93,7 @@ class _Reader:
         path = files[".txt"]
         text = self._text_of(path)
         wanted = (".ann",) if ".ann" in files else _PARTS
-        parts = [files[suffix] for suffix in wanted if suffix in files]
+        parts = [files[s] for s in wanted if s in files and self._options.annotations]
         standoff = self._read_standoff(parts, text, self._labels_for(path.parent))
         annotations = standoff.annotations
         extents = [(entity.start, entity.end) for entity in annotations.entities]
@@ -107,7 +108,7 @@ class _Reader:
             text,
             annotations,
             ranges,
-            (self._options.status,) * len(ranges) if self._options.status else statuses,
+            statuses,
             "".join(line.raw for line in standoff.lines),
         )
         dependents = (*standoff.dependents(), *_links_across_sentences(annotations, text, ranges))
@@ -152,13 +153,13 @@ class _Reader:
         self, path: Path, text: str, extents: list[Span], implied: Status
     ) -> tuple[tuple[Span, ...], tuple[Status, ...]]:
         """Ranges and statuses: from the manifest of an export, or else by splitting."""
-        if found := self._nearest(path.parent, MANIFEST):
+        if self._options.annotations and (found := self._nearest(path.parent, MANIFEST)):
             if found not in self._manifests:
                 self._manifests[found] = read_manifest(found)
             manifest = self._manifests[found]
             key = (path.parent.resolve() / path.name).relative_to(found.parent).as_posix()
             entry = manifest.texts.get(key)
-            if entry and checksum(text.encode()) in manifest.checksums.get(key, ()):
+            if entry and checksum(text.encode()) == entry.sha256:
                 ranges = without_cuts(entry.ranges, extents)
                 status_of = dict(zip(entry.ranges, entry.statuses, strict=True))
                 annotated = _holding(ranges, extents)

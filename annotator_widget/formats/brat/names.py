@@ -21,7 +21,9 @@ class BratNames:
         self.schema = schema
         labels: tuple[Label, ...] = (*schema.entities, *schema.relations, *schema.attributes)
         self._names = {label.name: label.name for label in labels if _is_allowed(label.name)}
-        self._names |= {label.name: label.alias for label in labels if label.alias}
+        for label in labels:
+            if label.alias and label.alias not in self._names.values():
+                self._names[label.name] = label.alias
         for label in labels:
             if label.name not in self._names:
                 stem = _NOT_ALLOWED.sub("_", anyascii(label.name)).strip("_-") or "Label"

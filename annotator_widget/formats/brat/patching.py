@@ -68,9 +68,7 @@ class _Patch:
 
     def _is_untouched(self, link: Relation) -> bool:
         old = self._old_relations.get(link.id)
-        return old is not None and (
-            (old.label, old.source, old.target) == (link.label, link.source, link.target)
-        )
+        return old is not None and old.claim == link.claim
 
     def _gone_ids(self) -> set[str]:
         gone = self._old_entities.keys() - self._entities.keys()
