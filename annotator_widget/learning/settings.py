@@ -6,10 +6,13 @@ import math
 import os
 from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from annotator_widget.corpus.errors import AnnotatorError, require_choice
 from annotator_widget.engines.protocol import Engine
+
+if TYPE_CHECKING:
+    from annotator_widget.engines.crf import CrfEngine
 
 Mode = Literal["keep", "confirm", "off"]
 ENGINES = ("crf",)
@@ -31,6 +34,8 @@ class Settings:
     entity_threshold: float | None = None
     relation_threshold: float | None = None
     suggestions: Mode = "keep"
+    # Whether the copy annotator suggests beside the engine.
+    copying: bool = True
 
     def __post_init__(self) -> None:
         if isinstance(self.engine, type) or not isinstance(self.engine, Engine):
@@ -40,6 +45,8 @@ class Settings:
         require_choice("suggestions setting", self.suggestions, get_args(Mode))
         if not isinstance(self.pipeline, str | os.PathLike | None):
             raise AnnotatorError("pipeline must be the name or the folder of a spaCy pipeline.")
+        if not isinstance(self.copying, bool):
+            raise AnnotatorError("copying must be True or False.")
         size: object = self.batch_size
         if not isinstance(size, Integral) or not 1 <= int(size) <= LARGEST_BATCH:
             raise AnnotatorError(f"batch_size must be a whole number from 1 to {LARGEST_BATCH}.")
@@ -66,11 +73,16 @@ class Settings:
 SETTING_NAMES = tuple(field.name for field in fields(Settings))
 
 
+def engine_class() -> type[CrfEngine]:
+    # Not at the top: spaCy, gensim and scikit-learn take seconds to import.
+    from annotator_widget.engines.crf import CrfEngine
+
+    return CrfEngine
+
+
 def build_engine(settings: Settings, language: str, seed: int = 0) -> Engine:
     if not isinstance(settings.engine, str):
         return settings.engine
-    from annotator_widget.engines.crf import CrfEngine
-
-    return CrfEngine(
+    return engine_class()(
         language=language, pipeline=settings.pipeline, trainer=settings.trainer, seed=seed
     )
