@@ -1,0 +1,126 @@
+"""Storing an edit, with its history."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, replace
+
+from sqlalchemy import Connection
+
+from annotator_widget.corpus.annotations import Annotations
+from annotator_widget.corpus.documents import Sentence, Status
+from annotator_widget.corpus.errors import AnnotatorError
+from annotator_widget.corpus.schema import Schema
+from annotator_widget.store.batches import Item, Reason
+from annotator_widget.store.bulk import chunks
+from annotator_widget.store.history import log_version, version_before_drafts, was_received
+from annotator_widget.store.pool import open_twins
+from annotator_widget.store.properties import read_schema, write_schema
+from annotator_widget.store.sentences import StoredSentence, read_sentences, write_version
+from annotator_widget.workflow.edits import Edit, checked, labels_and_undecided, outcomes
+
+_STATUS_AFTER: dict[str, Status] = {"draft": "draft", "save": "done", "skip": "skipped"}
+
+
+@dataclass(frozen=True)
+class Stored:
+    """What came of an edit."""
+
+    # The batch item as it now stands; None if the edit changed nothing.
+    item: Item | None = None
+    # The sentence had been changed from elsewhere, so the edit went only into the history.
+    clashed: bool = False
+    # Whether the done sentences are different now.
+    affects_models: bool = False
+    # For a save: what was saved, its history entry, and how many open sentences are the same.
+    content: Sentence | None = None
+    history_entry: int = 0
+    identical: int = 0
+
+
+def store_edit(connection: Connection, annotator: str, edit: Edit, item: Item) -> Stored:
+    sentence = require_sentence(connection, edit.sentence_id)
+    if edit.client and was_received(connection, sentence, edit.client, edit.seq or 0):
+        return Stored()
+    edit = replace(edit, on_screen=checked(edit.on_screen, sentence.text))
+    earlier = Annotations.joined(
+        [sentence.annotations, version_before_drafts(connection, sentence)]
+    )
+    labels, undecided = labels_and_undecided(edit, earlier, annotator)
+    is_same = {(a.id, a.claim) for a in labels} == {(a.id, a.claim) for a in sentence.annotations}
+    seconds = item.seconds + edit.seconds
+
+    def log(action: str) -> int:
+        return log_version(
+            connection,
+            sentence,
+            annotator,
+            action,
+            labels,
+            reason=asdict(item.reason),
+            mode=edit.mode,
+            suggestions=outcomes(edit, sentence.start),
+            seconds=seconds,
+            client=edit.client,
+            seq=edit.seq,
+        )
+
+    if sentence.status == "done" and is_same and edit.action != "save":
+        return Stored(replace(item, finished=item.finished or edit.action == "skip"))
+    is_stale = edit.revision not in (None, sentence.revision) and edit.client != sentence.client
+    if is_stale and not is_same:
+        log("clash")
+        return Stored(clashed=True)
+
+    schema = read_schema(connection)
+    write_schema(connection, schema.merged(Schema().covering([labels])))
+    # Of a run of drafts only the first is logged: it holds the version that they replace.
+    entry = 0 if edit.action == sentence.action == "draft" else log(edit.action)
+    write_version(
+        connection,
+        sentence,
+        annotator,
+        labels,
+        status=_STATUS_AFTER[edit.action],
+        action=edit.action,
+        client=edit.client,
+        seq=edit.seq,
+    )
+    is_draft = edit.action == "draft"
+    item = replace(item, pinned=True, finished=not is_draft, seconds=seconds * is_draft)
+    item = replace(item, offer=edit.offer, undecided=undecided)
+    if edit.action != "save":
+        return Stored(item, affects_models=sentence.status == "done")
+    return Stored(
+        # The offer has had its outcome: a later correction must not count it again.
+        replace(item, offer=Annotations()),
+        affects_models=True,
+        content=Sentence(sentence.text, labels),
+        history_entry=entry,
+        identical=len(open_twins(connection, sentence)),
+    )
+
+
+def finish_identical(connection: Connection, annotator: str, sentence_id: int) -> list[int]:
+    """Give a done sentence's annotations to the open sentences with the same text."""
+    model = require_sentence(connection, sentence_id)
+    if model.status != "done":
+        raise AnnotatorError("Save this sentence before finishing the identical ones.")
+    ids = open_twins(connection, model)
+    reason = asdict(Reason("identical", f"Finished with sentence {model.id}."))
+    accepted = Annotations(
+        tuple(replace(e, origin="accepted", author=annotator) for e in model.annotations.entities),
+        tuple(replace(r, origin="accepted", author=annotator) for r in model.annotations.relations),
+    )
+    for some in chunks(ids, 500):
+        for twin in read_sentences(connection, some).values():
+            copied = accepted.with_id_prefix(f"n{twin.id}-")
+            log_version(connection, twin, annotator, "save", copied, reason=reason, seconds=0.0)
+            write_version(connection, twin, annotator, copied, status="done", action="save")
+    return ids
+
+
+def require_sentence(connection: Connection, sentence_id: int) -> StoredSentence:
+    sentence = read_sentences(connection, [sentence_id]).get(sentence_id)
+    if sentence is None:
+        raise AnnotatorError("This sentence is no longer in the project. Run the cell again.")
+    return sentence

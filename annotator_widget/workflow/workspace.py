@@ -1,0 +1,171 @@
+"""An open project folder: its database, its settings and its background learning."""
+
+from __future__ import annotations
+
+import atexit
+import getpass
+import os
+import threading
+import uuid
+import warnings
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from annotator_widget.corpus.errors import AnnotatorError, AnnotatorWarning
+from annotator_widget.corpus.schema import Schema
+from annotator_widget.learning.background import Background
+from annotator_widget.learning.settings import ENGINES, SETTING_NAMES, Settings
+from annotator_widget.store.database import DATABASE_FILE, Database
+from annotator_widget.store.properties import (
+    read_property,
+    read_schema,
+    write_property,
+    write_schema,
+)
+from annotator_widget.workflow.retraining import Retraining, Update
+
+# Running a notebook cell again must not start a second thread and worker for the same folder.
+_OPEN: dict[Path, Workspace] = {}
+
+
+def is_project(folder: Path) -> bool:
+    return (folder.expanduser() / DATABASE_FILE).is_file()
+
+
+def open_workspace(folder: Path, language: str | None, changes: dict[str, Any]) -> Workspace:
+    """Open the folder, or create a project in it. Nothing is created if an argument is wrong."""
+    Settings().changed(**changes)
+    if language is not None:
+        require_language(language)
+    folder = folder.expanduser().resolve()
+    workspace = Workspace(folder)
+    if earlier := _OPEN.get(folder):
+        if earlier.id == workspace.id:
+            earlier.load_settings()
+            workspace = earlier
+        else:
+            earlier.close()
+    _OPEN[folder] = workspace
+    workspace.configure(changes, language)
+    return workspace
+
+
+def require_language(language: str) -> None:
+    # Looked up in spaCy's files, since importing it takes a second.
+    spec = find_spec("spacy")
+    assert spec and spec.origin
+    codes = sorted(path.parent.name for path in Path(spec.origin).parent.glob("lang/*/__init__.py"))
+    if language not in codes:
+        raise AnnotatorError(
+            f"Unknown language {language!r}. Use 'xx' for any other than: {', '.join(codes)}."
+        )
+
+
+class Workspace:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.annotator = _login_name()
+        self.database = Database(folder)
+        self.settings = Settings()
+        # Told when settings, documents or the models change; perhaps from the background thread.
+        self.on_change: Callable[[], None] = lambda: None
+        self.on_close: Callable[[], None] = lambda: None
+        self._background: Background[Update] | None = None
+        self._starting = threading.Lock()
+        self._engine_token = 0
+        self._missing_engine: str | None = None
+        self.database.prepare()
+        self.id = self._project_id()
+        self.load_settings()
+
+    @property
+    def schema(self) -> Schema:
+        with self.database.reading() as connection:
+            return read_schema(connection)
+
+    @property
+    def background(self) -> Background[Update]:
+        """Starts on first use: adding and exporting need no model."""
+        with self._starting:
+            if self._background is None:
+                self._background = Background(self.retraining, lambda: self.on_change())
+                atexit.register(self.close)
+            return self._background
+
+    def retraining(self, everything: bool = False) -> Retraining:
+        if self._missing_engine:
+            told = f"This project last used the engine {self._missing_engine}; crf stands in."
+            warnings.warn(f"{told} Pass it as `engine` to use it.", AnnotatorWarning, stacklevel=2)
+        return Retraining(
+            self.folder,
+            self.language,
+            self.annotator,
+            self.settings,
+            self._engine_token,
+            everything,
+        )
+
+    def load_settings(self) -> None:
+        with self.database.reading() as connection:
+            self.language: str = read_property(connection, "language", "en")
+            stored = read_property(connection, "settings", {})
+        # Only the name of a user's own engine is stored: opening a project runs no code from it.
+        if stored.get("engine", ENGINES[0]) not in ENGINES:
+            name = stored.pop("engine")
+            self._missing_engine = None if name == self.settings.engine_name else name
+        self.settings = self.settings.changed(**stored)
+
+    def configure(self, changes: dict[str, Any], language: str | None = None) -> None:
+        settings = self.settings.changed(**changes)
+        language = language or self.language
+        if "engine" in changes and (
+            self._missing_engine or settings.engine != self.settings.engine
+        ):
+            self._engine_token, self._missing_engine = self._engine_token + 1, None
+        elif (settings, language) == (self.settings, self.language):
+            return
+        stored = {name: getattr(settings, name) for name in SETTING_NAMES}
+        stored["engine"] = self._missing_engine or settings.engine_name
+        with self.database.writing() as connection:
+            write_property(connection, "settings", stored)
+            write_property(connection, "language", language)
+        self.settings, self.language = settings, language
+        self.changed()
+
+    def update_schema(self, newer: Schema) -> None:
+        with self.database.writing() as connection:
+            write_schema(connection, read_schema(connection).updated(newer))
+        self.changed()
+
+    def changed(self) -> None:
+        """Bring the models and the widget up to date, if they are running."""
+        if self._background:
+            self._background.request()
+        self.on_change()
+
+    def close(self) -> None:
+        self.on_close()
+        with self._starting:
+            background, self._background = self._background, None
+        if background:
+            atexit.unregister(self.close)
+            background.close()
+
+    def _project_id(self) -> str:
+        with self.database.reading() as connection:
+            id_: str | None = read_property(connection, "id")
+        if id_ is None:
+            with self.database.writing() as connection:
+                id_ = read_property(connection, "id", uuid.uuid4().hex)
+                write_property(connection, "id", id_)
+        return str(id_)
+
+
+def _login_name() -> str:
+    try:
+        return os.environ.get("JUPYTERHUB_USER") or getpass.getuser()
+    except (KeyError, OSError):
+        # Containers often run under a user id that has no name.
+        return "annotator"
