@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Installing copies the notebooks and the sample corpus, so a change to them needs another install.
+INSTALLED := pyproject.toml $(wildcard notebooks/*.ipynb sample_corpus/*)
+
+.PHONY: demo test check format programs
+
+demo: .venv/.product
+	$(BIN)/annotator-widget demo --folder .demo $(LAB_OPTIONS)
+
+test: .venv/.dev node_modules/.package-lock.json programs
+	npm test
+	$(BIN)/pytest
+
+check: .venv/.dev node_modules/.package-lock.json
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run lint
+	npm run types
+
+format: .venv/.dev node_modules/.package-lock.json
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+	npm run format
+
+programs: .venv/.dev
+	sh .ci/get-programs $(BIN)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.product: $(INSTALLED) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/.dev: $(INSTALLED) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@ .venv/.product
+
+node_modules/.package-lock.json: package-lock.json | programs
+	npm ci --no-audit --no-fund
