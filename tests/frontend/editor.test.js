@@ -45,7 +45,7 @@ test("only relations that the schema allows are offered, and a lone one applies 
   editor.link("pain", "fever");
   assert.deepEqual(editor.choices.names, ["causes", "or"]);
   editor.label("treats");
-  assert.match(view.queue.notice ?? "", /does not allow/);
+  assert.match(editor.notice ?? "", /does not allow/);
   assert.deepEqual(view.sent, []);
   editor.link("drug", "pain");
   assert.equal(editor.relation?.label, "treats");
@@ -91,13 +91,13 @@ test("a fragment joins the selected entity in text order", () => {
 });
 
 test("deleting tells of the imported lines that go, also those of the entity's arcs", () => {
-  const { view, editor } = open({
+  const { editor } = open({
     ...SUGGESTED,
     links: { drug: ["#1"], arc: ["#2"], pain: ["#3"] },
   });
   editor.select("drug");
   editor.remove();
-  assert.deepEqual(view.queue.notice?.split("\n").slice(1), ["#1", "#2"]);
+  assert.deepEqual(editor.notice?.split("\n").slice(1), ["#1", "#2"]);
 });
 
 test("an edit reopens a done sentence, and undoing it finishes it again", () => {

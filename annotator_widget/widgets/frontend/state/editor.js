@@ -10,7 +10,6 @@ import { allowedAttributes, allowedRelations, hasLabel, isSymmetric } from "./sc
 /**
  * @typedef {object} Host All that editing needs from a project.
  * @property {Schema} schema
- * @property {string | null} notice
  * @property {() => void} record Called after each change of the sheet.
  * @property {(kind: LabelKind, name: string) => void} addLabel
  */
@@ -21,6 +20,8 @@ const drawn = () => ({ id: `n${randomId()}`, suggested: false, confidence: null 
 export class Editor {
   /** @type {Selection} */
   selection = null;
+  /** What the user should know about an edit. @type {string | null} */
+  notice = null;
   #host;
 
   /** @param {Sheet} sheet @param {Host} host */
@@ -125,7 +126,7 @@ export class Editor {
       const relation = this.relation ?? { ...drawn(), source: source.id, target: target.id };
       this.#putRelation({ ...relation, label });
     } else if (ends) {
-      this.#host.notice = `The schema does not allow “${label}” from ${ends.source.label} to ${ends.target.label}.`;
+      this.notice = `The schema does not allow “${label}” from ${ends.source.label} to ${ends.target.label}.`;
     }
   }
 
@@ -168,7 +169,7 @@ export class Editor {
       left.has(id) ? [] : (this.sheet.item.links[id] ?? []),
     );
     if (lines.length) {
-      this.#host.notice = `These imported lines go with it:\n${[...new Set(lines)].join("\n")}`;
+      this.notice = `These imported lines go with it:\n${[...new Set(lines)].join("\n")}`;
     }
     if (!chosen.suggested) return;
     const rest = before.slice(before.indexOf(chosen));
@@ -178,6 +179,7 @@ export class Editor {
   /** @param {"undo" | "redo"} direction */
   travel(direction) {
     this.selection = null;
+    this.notice = null;
     if (this.sheet[direction]()) this.#host.record();
   }
 

@@ -16,7 +16,7 @@ export class Queue {
   sheet = null;
   /** @type {string | null} */
   notice = null;
-  /** The last saved sentence with open copies. @type {{sentence: number, count: number} | null} */
+  /** The last saved sentence with open copies. @type {{item: Item, count: number} | null} */
   identical = null;
   #clock;
 
@@ -105,7 +105,7 @@ export class Queue {
 
   finishIdentical() {
     if (!this.identical) return;
-    this.outbox.post({ type: "finish_identical", sentence: this.identical.sentence });
+    this.outbox.post({ type: "finish_identical", sentence: this.identical.item.id });
     this.identical = null;
   }
 
@@ -138,10 +138,10 @@ export class Queue {
   #settleSnapshot(sentence, reply) {
     const item = this.batch.items.find(({ id }) => id === sentence);
     const sheet = this.sheet?.item.id === sentence ? this.sheet : null;
-    if (reply.type === "ack" && reply.identical > 0) {
-      this.identical = { sentence, count: reply.identical };
-    }
     if (!item) return;
+    if (reply.type === "ack" && reply.identical > 0) {
+      this.identical = { item, count: reply.identical };
+    }
     if (reply.type === "error" || reply.reload) {
       if (sheet && !this.outbox.snapshots(sentence).length) this.show(item);
     } else if (reply.client !== this.outbox.client) {

@@ -26,10 +26,10 @@ const HELP = [
 /** @param {App} app */
 export function help(app) {
   /** @param {string[]} entry */
-  const row = ([keys, effect]) => html("div", {}, html("dt", {}, keys), html("dd", {}, effect));
+  const row = ([keys, effect]) => html("div", {}, html("strong", {}, keys), effect);
   return panel(
     {},
     () => app.helpOpen,
-    (open) => [open && html("dl", { class: "aw-help" }, ...HELP.map(row))],
+    (open) => [open && html("div", { class: "aw-help" }, ...HELP.map(row))],
   );
 }

@@ -18,7 +18,8 @@ export function notices(app) {
     waiting: app.stalled && `${STALLED} ${queue.outbox.backup.works ? KEPT : NOT_KEPT}`,
     error: app.status.error !== app.dismissedError && app.status.error,
     notice: queue.notice,
-    identical: queue.identical?.count,
+    warning: app.editor?.notice,
+    identical: queue.identical && { text: queue.identical.item.text, count: queue.identical.count },
   });
   /** @param {string} name @param {() => unknown} change */
   const action = (name, change) => button(app.act(change), { class: "aw-button" }, name);
@@ -29,20 +30,24 @@ export function notices(app) {
   /** @template {object} T @param {T} owner @param {Partial<T>} change */
   const dismiss = (owner, change) => action("Dismiss", () => Object.assign(owner, change));
 
-  return panel({ role: "status" }, read, ({ failure, waiting, error, notice, identical }) => [
-    failure
-      ? row("error", `Not saved: ${failure}`, retry())
-      : waiting && row("warning", waiting, retry()),
-    error && row("error", error, dismiss(app, { dismissedError: error })),
-    notice && row("warning", notice, dismiss(queue, { notice: null })),
-    identical !== undefined &&
-      row(
-        "info",
-        "The sentence that you saved occurs again.",
-        action(`Finish ${plural(identical, "identical sentence")} too`, () =>
-          queue.finishIdentical(),
+  const finish = () => queue.finishIdentical();
+
+  return panel(
+    { role: "status" },
+    read,
+    ({ failure, waiting, error, notice, warning, identical }) => [
+      failure && row("error", `Not saved: ${failure}`, retry()),
+      !failure && waiting && row("warning", waiting, retry()),
+      error && row("error", error, dismiss(app, { dismissedError: error })),
+      warning && app.editor && row("warning", warning, dismiss(app.editor, { notice: null })),
+      notice && row("info", notice, dismiss(queue, { notice: null })),
+      identical &&
+        row(
+          "info",
+          `“${identical.text}” occurs again.`,
+          action(`Finish ${plural(identical.count, "identical sentence")} too`, finish),
+          dismiss(queue, { identical: null }),
         ),
-        dismiss(queue, { identical: null }),
-      ),
-  ]);
+    ],
+  );
 }
