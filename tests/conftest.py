@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import annotator_widget as aw
+from tests.support import WordListEngine
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -20,3 +23,22 @@ def corpora():
 @pytest.fixture(scope="session")
 def sample_corpus():
     return Path(__file__).parent.parent / "sample_corpus"
+
+
+@pytest.fixture
+def open_project(tmp_path):
+    """Opens projects with an engine that finds nothing, and closes them afterwards."""
+    opened = []
+
+    def open_(name="study", **settings):
+        opened.append(aw.Project(tmp_path / name, **{"engine": WordListEngine(), **settings}))
+        return opened[-1]
+
+    yield open_
+    for project in opened:
+        project.close()
+
+
+@pytest.fixture
+def project(open_project):
+    return open_project(strategy="in-order")

@@ -24,7 +24,7 @@ class Label:
 
     def __post_init__(self) -> None:
         name = self.name
-        if not isinstance(name, str) or not name.strip() or len(name.splitlines()) > 1:
+        if not isinstance(name, str) or not name.strip() or name.splitlines() != [name]:
             raise AnnotatorError(f"A label must be one line of text, not {name!r}.")
         if len(name) > LONGEST_NAME:
             raise AnnotatorError(f"The label {name[:30]!r}… is over {LONGEST_NAME} characters.")

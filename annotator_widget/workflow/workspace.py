@@ -49,6 +49,9 @@ def open_workspace(folder: Path, language: str | None, changes: dict[str, Any]) 
             earlier.close()
     _OPEN[folder] = workspace
     workspace.configure(changes, language)
+    if workspace.missing_engine:
+        told = f"This project last used the engine {workspace.missing_engine}; crf stands in."
+        warnings.warn(f"{told} Pass it as `engine` to use it.", AnnotatorWarning, stacklevel=3)
     return workspace
 
 
@@ -75,7 +78,7 @@ class Workspace:
         self._background: Background[Update] | None = None
         self._starting = threading.Lock()
         self._engine_token = 0
-        self._missing_engine: str | None = None
+        self.missing_engine: str | None = None
         self.database.prepare()
         self.id = self._project_id()
         self.load_settings()
@@ -95,9 +98,6 @@ class Workspace:
             return self._background
 
     def retraining(self, everything: bool = False) -> Retraining:
-        if self._missing_engine:
-            told = f"This project last used the engine {self._missing_engine}; crf stands in."
-            warnings.warn(f"{told} Pass it as `engine` to use it.", AnnotatorWarning, stacklevel=2)
         return Retraining(
             self.folder,
             self.language,
@@ -114,20 +114,18 @@ class Workspace:
         # Only the name of a user's own engine is stored: opening a project runs no code from it.
         if stored.get("engine", ENGINES[0]) not in ENGINES:
             name = stored.pop("engine")
-            self._missing_engine = None if name == self.settings.engine_name else name
+            self.missing_engine = None if name == self.settings.engine_name else name
         self.settings = self.settings.changed(**stored)
 
     def configure(self, changes: dict[str, Any], language: str | None = None) -> None:
         settings = self.settings.changed(**changes)
         language = language or self.language
-        if "engine" in changes and (
-            self._missing_engine or settings.engine != self.settings.engine
-        ):
-            self._engine_token, self._missing_engine = self._engine_token + 1, None
+        if "engine" in changes and (self.missing_engine or settings.engine != self.settings.engine):
+            self._engine_token, self.missing_engine = self._engine_token + 1, None
         elif (settings, language) == (self.settings, self.language):
             return
         stored = {name: getattr(settings, name) for name in SETTING_NAMES}
-        stored["engine"] = self._missing_engine or settings.engine_name
+        stored["engine"] = self.missing_engine or settings.engine_name
         with self.database.writing() as connection:
             write_property(connection, "settings", stored)
             write_property(connection, "language", language)

@@ -1,0 +1,88 @@
+import pandas as pd
+import pytest
+
+import annotator_widget as aw
+from tests.support import User, read_files, write_files
+
+ANNOTATED = {"a.txt": "Aspirin helps. It is cheap.", "a.ann": "T1\tDrug 0 7\tAspirin\n"}
+
+
+def test_add_says_what_came_in_and_with_which_status(project, tmp_path, capsys):
+    project.add(write_files(tmp_path / "in", {**ANNOTATED, "sub/b.txt": "Rest."}), ["Drink."])
+    told = "Added 3 documents with 4 sentences (2 open, 2 done), 1 entity and 0 relations.\n"
+    assert capsys.readouterr().out == told
+    assert list(project.sentences().document)[:3] == ["a", "a", "sub/b"]
+
+
+def test_status_overrides_what_the_source_implies(project, tmp_path):
+    project.add(write_files(tmp_path / "in", ANNOTATED), status="draft", annotator="first")
+    assert set(project.sentences().status) == {"draft"}
+    assert list(project.entities()[["origin", "author"]].iloc[0]) == ["imported", "first"]
+
+
+def test_adding_a_source_again_changes_nothing(project, tmp_path):
+    folder = write_files(tmp_path / "in/deep", ANNOTATED)
+    project.add(folder, ["Same.", "Same."], folder / "a.txt")
+    before = project.sentences()
+    assert len(before) == 4
+    for source in (folder, folder.parent, folder / "a.ann", ["Same.", "Same."]):
+        report = project.add(source)
+        assert report.summary.startswith("Nothing to add")
+        assert not report.notes
+    assert project.sentences().equals(before)
+
+
+def test_no_document_replaces_another(project, tmp_path):
+    write_files(tmp_path, {"x/1.txt": "One.", "y/1.txt": "Two."})
+    report = project.add(tmp_path / "x", tmp_path / "y")
+    assert "so this one is 'y/1'" in report.notes[0]
+    ids = ["../x", "a/b", "a\\b", "CON", "con", "", ".", "..", "/etc/x", "Q" * 400, "1.excerpt"]
+    project.add({id_: f"Text {number}." for number, id_ in enumerate(ids)})
+    project.export(tmp_path / "deep/out", whole_documents=True)
+    texts = read_files(tmp_path / "deep", ".txt")
+    assert len(set(texts.values())) == len({name.lower() for name in texts}) == len(ids) + 2
+    assert all(name.startswith("out/") and name.lower() != "out/con.txt" for name in texts)
+    assert len(aw.read(tmp_path / "deep/out").documents) == len(texts)
+
+
+def test_annotations_can_follow_their_text(project, tmp_path):
+    project.add(write_files(tmp_path / "in", {"a.txt": ANNOTATED["a.txt"]}))
+    user = User(project)
+    assert "as text alone" in project.add(write_files(tmp_path / "in", ANNOTATED)).summary
+    assert (project.status()["done"], project.status()["documents"], user.items) == (2, 1, [])
+
+
+def test_other_annotations_never_replace_the_projects_own(project, tmp_path):
+    project.add(write_files(tmp_path / "in", ANNOTATED))
+    write_files(tmp_path / "in", {"a.ann": "T1\tFood 0 7\tAspirin\n"})
+    assert "left out, as the project has this text" in project.add(tmp_path / "in").notes[0]
+    assert list(project.entities().label) == ["Drug"]
+
+
+def test_a_split_never_cuts_an_imported_entity(project, tmp_path):
+    files = {"a.txt": "One end. Two starts. Three.", "a.ann": "T1\tX 4 12\tend. Two\n"}
+    project.add(write_files(tmp_path / "in", files))
+    assert list(project.sentences().text) == ["One end. Two starts.", "Three."]
+
+
+def test_one_bad_file_adds_nothing(project, tmp_path):
+    with pytest.raises(aw.AnnotatorError, match=r"z\.txt"):
+        project.add(write_files(tmp_path / "in", {**ANNOTATED, "z.txt": b"\0\1"}))
+    assert project.status()["documents"] == 0
+
+
+@pytest.mark.parametrize(
+    ("source", "told"),
+    [
+        ("abstracts/", "no file or folder 'abstracts'"),
+        ("my notes.txt", "no file or folder"),
+        (["typo", "other/"], "no file or folder 'typo'"),
+        (["Fine.", None], "Text 1 is None, not a string"),
+        (["Broken \ud83d."], r"U\+D83D at offset 7"),
+        (pd.DataFrame({"text": ["Fine."]}), "text column"),
+        (__file__, r"give a \.txt file"),
+    ],
+)
+def test_a_wrong_source_says_why(project, source, told):
+    with pytest.raises(aw.AnnotatorError, match=told):
+        project.add(source)
