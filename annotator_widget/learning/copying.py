@@ -2,118 +2,127 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import permutations
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import product
 
 from annotator_widget.corpus.annotations import Entity, Relation, Span
 from annotator_widget.corpus.documents import Sentence
 from annotator_widget.corpus.schema import Schema
-from annotator_widget.corpus.words import word_spans
-from annotator_widget.engines.protocol import Distribution, EntityGuesses, RelationGuesses
+from annotator_widget.engines.protocol import EntityGuesses, RelationGuesses
+from annotator_widget.learning.evidence import Evidence
+from annotator_widget.learning.tallies import Tallies, count
+from annotator_widget.learning.terms import Pair, Term, TermFinder, term_of, within
 
-Term = tuple[str, ...]
-# How often each label was given. None counts the times that it was rejected or left unlabelled.
-Tally = Counter[str | None]
-_LONGEST_TERM = 12
-# One labelled occurrence is enough to suggest the next; one rejection then withdraws it.
-_DOUBT_IN_A_FIRST_LABEL = 0.15
+COPY = "copy"
+_RECENT_SENTENCES = 10
 
 
 @dataclass(frozen=True)
 class Memory:
     """How terms, and ordered pairs of terms, were labelled in done sentences."""
 
-    terms: dict[Term, Tally] = field(default_factory=dict)
-    pairs: dict[tuple[Term, Term], Tally] = field(default_factory=dict)
+    terms: Tallies[Term] = field(default_factory=Tallies)
+    pairs: Tallies[Pair] = field(default_factory=Tallies)
+    # (outer, inner): the second was labelled within the first.
+    nests: frozenset[Pair] = frozenset()
+    # The terms that were labelled in each of the last sentences.
+    recent: tuple[frozenset[Term], ...] = ()
 
     def with_done(self, done: Sequence[Sentence], schema: Schema) -> Memory:
-        """A memory that has also seen `done`."""
-        terms = {term: tally.copy() for term, tally in self.terms.items()}
-        pairs = {pair: tally.copy() for pair, tally in self.pairs.items()}
-        linked = []
-        for sentence in done:
-            term_of = {e.id: _term(e.text_in(sentence.text)) for e in sentence.annotations.entities}
-            for entity in sentence.annotations.entities:
-                if len(entity.spans) == 1:
-                    terms.setdefault(term_of[entity.id], Counter())[entity.label] += 1
-            links = {(r.source, r.target, r.label) for r in sentence.annotations.relations}
-            links |= {(t, s, label) for s, t, label in links if schema.relation(label).symmetric}
-            for source, target, label in sorted(links):
-                pairs.setdefault((term_of[source], term_of[target]), Counter())[label] += 1
-            linked.append((term_of, {link[:2] for link in links}))
-        for sentence, (term_of, ends) in zip(done, linked, strict=True):
-            labelled = [(e.start, e.end) for e in sentence.annotations.entities]
-            for (start, end), term in _occurrences(sentence.text, terms):
-                # Within a longer entity, a term is not evidence either way.
-                if not any(left <= start and end <= right for left, right in labelled):
-                    terms[term][None] += 1
-            for source, target in permutations(term_of, 2):
-                tally = pairs.get((term_of[source], term_of[target]))
-                if tally is not None and (source, target) not in ends:
-                    tally[None] += 1
-        return Memory(terms, pairs)
+        """A memory that has also seen `done`, which is in the order that it was saved."""
+        terms, pairs, nests = self.terms.editable(), self.pairs.editable(), set(self.nests)
+        read = [Evidence(sentence, schema) for sentence in done]
+        for evidence in read:
+            for entity in evidence.contiguous:
+                count(terms, evidence.terms[entity.id], entity.label)
+            for pair, label in evidence.links:
+                count(pairs, pair, label)
+            nests.update(evidence.nests())
+        finder = TermFinder(terms)
+        for evidence in read:
+            for term in evidence.unlabelled(finder, terms):
+                terms[term][None] += 1
+            for pair in evidence.unlinked():
+                if pair in pairs:
+                    pairs[pair][None] += 1
+        latest = (frozenset(evidence.terms.values()) for evidence in read[-_RECENT_SENTENCES:])
+        return Memory(
+            replace(self.terms, of=terms),
+            replace(self.pairs, of=pairs),
+            frozenset(nests),
+            (*self.recent, *latest)[-_RECENT_SENTENCES:],
+        )
 
     def about(self, texts: Iterable[str]) -> Memory:
         """The part that bears on `texts`: small enough to hand to the kernel."""
         texts = list(texts)
-        found = {term for text in texts for _, term in _occurrences(text, self.terms)}
-        words = {word for text in texts for word in _term(text)}
+        found = {term for text in texts for _, term in self._finder.occurrences(text)}
+        words = {word for text in texts for word in term_of(text)}
         return Memory(
-            {term: tally for term, tally in self.terms.items() if term in found},
-            {(a, b): tally for (a, b), tally in self.pairs.items() if words.issuperset(a + b)},
+            self.terms.only(found.__contains__),
+            self.pairs.only(lambda pair: words.issuperset(pair[0] + pair[1])),
+            frozenset(filter(found.issuperset, self.nests)),
+            self.recent,
         )
 
+    def is_recent(self, text: str) -> bool:
+        term = term_of(text)
+        return any(term in terms for terms in self.recent)
+
+    def is_nested(self, outer: str, inner: str) -> bool:
+        return (term_of(outer), term_of(inner)) in self.nests
+
     def entities(self, text: str) -> EntityGuesses:
-        """Every occurrence of a term that has been labelled."""
-        entities, distributions = [], []
-        for span, term in _occurrences(text, self.terms):
-            label, distribution = _verdict(self.terms[term])
-            confidence = distribution[label]
-            id_ = f"copy{len(entities)}"
-            entities.append(Entity(id_, label, (span,), (), "suggested", "copy", confidence))
+        """The occurrences of labelled terms; within a likely one, only those labelled there."""
+        entities: list[Entity] = []
+        distributions = []
+        likely: list[tuple[Span, Term]] = []
+        for span, term in self._finder.occurrences(text):
+            likely = [(around, outer) for around, outer in likely if span[0] < around[1]]
+            if any(within(span, at) and (outer, term) not in self.nests for at, outer in likely):
+                continue
+            label, distribution = self.terms.verdict(term)
+            if distribution[None] < 0.5:
+                likely.append((span, term))
+            id_, confidence = f"copy{len(entities)}", distribution[label]
+            entities.append(Entity(id_, label, (span,), (), "suggested", COPY, confidence))
             distributions.append(distribution)
         return EntityGuesses(tuple(entities), tuple(distributions))
 
     def relations(self, sentence: Sentence, schema: Schema) -> RelationGuesses:
-        """Every pair of the sentence's entities whose terms have been related."""
-        entities = sentence.annotations.entities
-        term_of = {entity.id: _term(entity.text_in(sentence.text)) for entity in entities}
-        relations, distributions = [], []
-        for source, target in permutations(entities, 2):
-            if tally := self.pairs.get((term_of[source.id], term_of[target.id])):
-                label, distribution = _verdict(tally)
-                kind = schema.relation(label)
-                is_mirror = kind.symmetric and source.spans > target.spans
-                if kind.allows(source.label, target.label) and not is_mirror:
+        """The pairs of the sentence's entities whose terms have been related."""
+        mentions: defaultdict[Term, list[Entity]] = defaultdict(list)
+        for entity in sentence.annotations.entities:
+            mentions[term_of(entity.text_in(sentence.text))].append(entity)
+        relations: list[Relation] = []
+        distributions = []
+        for first, second in filter(self.pairs.of.__contains__, product(mentions, mentions)):
+            label, distribution = self.pairs.verdict((first, second))
+            kind = schema.relation(label)
+            if kind.symmetric and first > second:
+                continue
+            for source, target in _closest(mentions[first], mentions[second]):
+                if kind.allows(source.label, target.label):
                     id_, confidence = f"copylink{len(relations)}", distribution[label]
                     relations.append(
-                        Relation(id_, label, source.id, target.id, "suggested", "copy", confidence)
+                        Relation(id_, label, source.id, target.id, "suggested", COPY, confidence)
                     )
                     distributions.append(distribution)
         return RelationGuesses(tuple(relations), tuple(distributions))
 
-
-def _term(text: str) -> Term:
-    return tuple(_folded(text[start:end]) for start, end in word_spans(text))
-
-
-def _folded(word: str) -> str:
-    # A capital may only open the sentence, but "AIDS" is not "aids".
-    return word.lower() if word[1:].islower() else word
+    @cached_property
+    def _finder(self) -> TermFinder:
+        return TermFinder(self.terms.of)
 
 
-def _occurrences(text: str, terms: Collection[Term]) -> Iterator[tuple[Span, Term]]:
-    spans, words = word_spans(text), _term(text)
-    for first in range(len(words)):
-        for last in range(first, min(first + _LONGEST_TERM, len(words))):
-            if (term := words[first : last + 1]) in terms:
-                yield (spans[first][0], spans[last][1]), term
-
-
-def _verdict(tally: Tally) -> tuple[str, Distribution]:
-    total = tally.total() + _DOUBT_IN_A_FIRST_LABEL
-    distribution = {label: count / total for label, count in tally.items()}
-    distribution[None] = (tally[None] + _DOUBT_IN_A_FIRST_LABEL) / total
-    return max(filter(None, tally), key=tally.__getitem__), distribution
+def _closest(sources: list[Entity], targets: list[Entity]) -> Iterator[tuple[Entity, Entity]]:
+    """Where a term occurs twice, each mention goes with one partner, the nearest."""
+    taken: set[str] = set()
+    pairs = sorted(product(sources, targets), key=lambda pair: abs(pair[0].start - pair[1].start))
+    for source, target in pairs:
+        if source is not target and taken.isdisjoint((source.id, target.id)):
+            taken.update((source.id, target.id))
+            yield source, target
