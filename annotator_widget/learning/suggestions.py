@@ -33,6 +33,8 @@ def suggest(
     """The suggestions for a sentence. Each one's `author` is its model, or "copy"."""
     if settings.suggestions == "off":
         return Annotations()
+    if not settings.copying:
+        memory = Memory()
     entities = _entities(text, guesses.entities, memory, settings.entity_threshold)
     sentence = Sentence(text, Annotations(entities))
     relations = _relations(sentence, guesses, memory, settings.relation_threshold, schema)
