@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import ctypes
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,26 @@ from sklearn_crfsuite import CRF
 
 from annotator_widget.engines.crf.token_features import Features
 
+T = TypeVar("T")
+
 TRAINERS: dict[str, dict[str, Any]] = {
-    "lbfgs": {"algorithm": "lbfgs", "c1": 0.0, "c2": 0.3, "max_iterations": 50},
+    "lbfgs": {"algorithm": "lbfgs", "c2": 0.5, "max_iterations": 40, "num_memories": 20},
     "passive-aggressive": {"algorithm": "pa", "max_iterations": 10},
 }
+# L-BFGS needs more steps the more data there is. Beyond this size, stochastic gradient descent
+# gets nearer to the same optimum in a fixed number of passes, which keeps the time linear.
+MOST_TOKENS_FOR_LBFGS = 25_000
+_DESCENT: dict[str, Any] = {
+    "algorithm": "l2sgd",
+    "c2": TRAINERS["lbfgs"]["c2"],
+    "max_iterations": 20,
+    "calibration_eta": 0.01,
+    "calibration_candidates": 1,
+    "calibration_max_trials": 1,
+    "calibration_samples": 100,
+}
+# One update from a longer sequence can overflow crfsuite's exponentials.
+LONGEST_SEQUENCE = 200
 
 
 class Chain:
@@ -34,16 +50,18 @@ class Chain:
     def fit(
         cls,
         features: Iterable[Sequence[Features]],
-        tags: Iterable[Sequence[str]],
+        tags: Sequence[Sequence[str]],
         trainer: str,
         seed: int,
     ) -> Chain:
+        is_large = sum(map(len, tags)) > MOST_TOKENS_FOR_LBFGS
+        settings = _DESCENT if trainer == "lbfgs" and is_large else TRAINERS[trainer]
         # crfsuite shuffles with the C library's generator, and has no seed of its own.
         ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).srand(seed + 1)
         with TemporaryDirectory() as folder:
             path = Path(folder, "model.crfsuite")
-            crf = CRF(model_filename=str(path), all_possible_transitions=True, **TRAINERS[trainer])
-            crf.fit(features, tags)
+            crf = CRF(model_filename=str(path), all_possible_transitions=True, **settings)
+            crf.fit(_in_pieces(features), _in_pieces(tags))
             return cls(path.read_bytes())
 
     def read(self, features: Sequence[Features]) -> tuple[list[str], NDArray[np.float64]]:
@@ -52,3 +70,9 @@ class Chain:
         marginal = self._tagger.marginal
         places = range(len(features))
         return best, np.array([[marginal(tag, place) for tag in self.tags] for place in places])
+
+
+def _in_pieces(sequences: Iterable[Sequence[T]]) -> Iterator[Sequence[T]]:
+    for sequence in sequences:
+        for start in range(0, len(sequence), LONGEST_SEQUENCE):
+            yield sequence[start : start + LONGEST_SEQUENCE]

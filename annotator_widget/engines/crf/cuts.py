@@ -1,7 +1,8 @@
-"""Words that the user has cut with an entity's edge, such as "10|mg", are cut wherever they recur."""
+"""Words that an entity's edge cuts, such as "10|mg", are cut there wherever they recur."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
@@ -10,16 +11,23 @@ from annotator_widget.engines.crf.tokens import Token, Tokens, covering
 
 # For a word, the offsets at which it is cut.
 Cuts = Mapping[str, Sequence[int]]
+# A word that is seldom cut was cut by a slip of the hand.
+LEAST_SHARE_CUT = 0.2
 
 
 def learn_cuts(sentences: Sequence[Sentence], tokenised: Sequence[Tokens]) -> Cuts:
-    cuts: dict[str, set[int]] = {}
+    times_cut: Counter[tuple[str, int]] = Counter()
     for sentence, tokens in zip(sentences, tokenised, strict=True):
         edges = {edge for e in sentence.annotations.entities for span in e.spans for edge in span}
-        for edge in sorted(edges.difference(*((token.start, token.end) for token in tokens))):
+        for edge in edges.difference(*((token.start, token.end) for token in tokens)):
             for index in covering(tokens, ((edge, edge),)):
-                cuts.setdefault(tokens[index].word.text, set()).add(edge - tokens[index].start)
-    return {word: sorted(offsets) for word, offsets in cuts.items()}
+                times_cut[tokens[index].word.text, edge - tokens[index].start] += 1
+    uses = Counter(token.word.text for tokens in tokenised for token in tokens)
+    cuts: dict[str, list[int]] = {}
+    for (word, offset), times in sorted(times_cut.items()):
+        if times >= LEAST_SHARE_CUT * uses[word]:
+            cuts.setdefault(word, []).append(offset)
+    return cuts
 
 
 def apply_cuts(tokens: Tokens, cuts: Cuts) -> Tokens:

@@ -59,10 +59,10 @@ class EntityModel:
             if held <= LEAST_LAYER_SHARE * len(entities):
                 break
             features = (token_features(tokens, classes) for tokens, _ in tagged)
-            targets = (
+            targets = [
                 tags[depth] if depth < len(tags) else [OUTSIDE] * len(tokens)
                 for tokens, tags in tagged
-            )
+            ]
             layers.append(Chain.fit(features, targets, trainer, seed))
         return cls(labels, layers, cuts, classes, trainer, len(entities))
 

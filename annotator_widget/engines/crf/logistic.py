@@ -12,7 +12,6 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
 LEAST_USES = 2
-SETTINGS = dict(solver="newton-cg", max_iter=20, tol=1e-3)
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class Logistic:
         bias = np.log(counts + 1e-9).astype(np.float32)
         seen = np.flatnonzero(counts)
         if len(seen) > 1 and len(columns):
-            model = LogisticRegression(C=freedom, **SETTINGS)
+            model = LogisticRegression(C=freedom, solver="newton-cg", max_iter=20, tol=1e-3)
             with warnings.catch_warnings():
                 # The limit on steps is there to bound the time, and rare classes are normal.
                 warnings.simplefilter("ignore", ConvergenceWarning)

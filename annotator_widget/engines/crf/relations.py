@@ -21,8 +21,9 @@ from annotator_widget.engines.protocol import Distribution, RelationGuesses
 
 # F1 is highest when what is kept is at least about half as likely as F1 itself.
 LEAST_CHANCE = 0.3
+# The inverse of each regression's penalty on its weights.
 LINKED_FREEDOM = 0.3
-KIND_FREEDOM = 1.0
+KIND_FREEDOM = 0.5
 # A label, and whether it points against the reading order.
 Kind = tuple[str, bool]
 

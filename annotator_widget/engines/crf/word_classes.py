@@ -16,7 +16,6 @@ from annotator_widget.engines.crf.vocabulary import passes
 CLASS_COUNTS = (20, 80, 300)
 LEAST_USES = 2
 WORDS_A_CLASS = 4
-W2V = dict(vector_size=48, window=2, sg=1)
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class WordClasses:
 
     @classmethod
     def fit(cls, texts: Sequence[Sequence[str]], seed: int) -> WordClasses:
-        model = Word2Vec(min_count=LEAST_USES, workers=1, seed=seed, **W2V)
+        model = Word2Vec(vector_size=48, window=2, sg=1, min_count=LEAST_USES, workers=1, seed=seed)
         model.build_vocab(texts)
         counts = [count for count in CLASS_COUNTS if count * WORDS_A_CLASS <= len(model.wv)]
         if not counts:
