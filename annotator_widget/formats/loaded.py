@@ -32,6 +32,8 @@ class Loaded:
     folder: str = ""
     # (annotation id, line): imported lines that are not drawn and go with that annotation.
     dependents: tuple[tuple[str, str], ...] = ()
+    # The sentences, by index, that lack an entity because its line does not fit the text.
+    incomplete: frozenset[int] = frozenset()
 
 
 @dataclass

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,6 +33,7 @@ class Arrival:
     identity: Identity
     document: Document
     dependents: Sequence[tuple[str, str]]
+    incomplete: Collection[int]
 
 
 def read_identities(connection: Connection) -> dict[int, Identity]:
@@ -114,27 +115,8 @@ def _insert_contents(
     connection: Connection, numbered: Sequence[tuple[int, Arrival]], annotator: str
 ) -> None:
     first_id = _next_id(connection, sentences)
-    places = (
-        (id_, start, end, arrival.document.text[start:end], status)
-        for id_, arrival in numbered
-        for (start, end), status in zip(
-            arrival.document.ranges, arrival.document.statuses, strict=True
-        )
-    )
-    rows = (
-        {
-            "id": id_,
-            "document_id": document_id,
-            "start": start,
-            "end": end,
-            "annotator": None if status == "open" else annotator,
-            "status": status,
-            "revision": 0,
-            "fingerprint": _fingerprint(text),
-            "text": text,
-        }
-        for id_, (document_id, start, end, text, status) in enumerate(places, start=first_id)
-    )
+    rows = (row for id_, arrival in numbered for row in _sentence_rows(id_, arrival, annotator))
+    rows = (row | {"id": id_} for id_, row in enumerate(rows, start=first_id))
     insert_rows(connection, sentences, rows)
     imported = select(*sentences.c["id", "annotator", "status"], literal("import")).where(
         sentences.c.id >= first_id, sentences.c.status != "open"
@@ -148,6 +130,23 @@ def _insert_contents(
         for target, line in arrival.dependents
     )
     insert_rows(connection, tables.dependents, lines)
+
+
+def _sentence_rows(id_: int, arrival: Arrival, annotator: str) -> Iterator[dict[str, Any]]:
+    document = arrival.document
+    for index, (start, end) in enumerate(document.ranges):
+        text, status = document.text[start:end], document.statuses[index]
+        yield {
+            "document_id": id_,
+            "start": start,
+            "end": end,
+            "annotator": None if status == "open" else annotator,
+            "status": status,
+            "revision": 0,
+            "incomplete": index in arrival.incomplete,
+            "fingerprint": _fingerprint(text),
+            "text": text,
+        }
 
 
 def _fingerprint(text: str) -> int:

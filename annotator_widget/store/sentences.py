@@ -80,7 +80,9 @@ def write_version(
     connection.execute(
         sentences.update()
         .where(sentences.c.id == sentence.id)
-        .values(annotator=annotator, status=status, revision=sentence.revision + 1)
+        .values(
+            annotator=annotator, status=status, revision=sentence.revision + 1, incomplete=False
+        )
     )
 
 
@@ -116,5 +118,6 @@ def count_sentences(connection: Connection, status: Status | None = None) -> int
 
 
 def done_revisions(connection: Connection) -> dict[int, int]:
-    query = select(sentences.c.id, sentences.c.revision).filter_by(status="done")
+    """The revision of each sentence that models may learn from."""
+    query = select(*sentences.c["id", "revision"]).filter_by(status="done", incomplete=False)
     return dict(connection.execute(query.order_by(sentences.c.id)).all())

@@ -79,6 +79,8 @@ sentences = Table(
     Column("annotator", Text),
     _required("status", Text),
     _required("revision", Integer, default=0),
+    # Imported with an entity that does not fit the text: not learned from until it is saved.
+    _required("incomplete", Boolean),
     # A hash of the text: it finds identical sentences and gives a fixed random order.
     _required("fingerprint", BigInteger),
     _required("text", Text),

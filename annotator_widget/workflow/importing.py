@@ -34,7 +34,7 @@ def add_corpus(workspace: Workspace, corpus: Corpus, annotator: str | None = Non
             id_ = register.find(identity)
             if id_ is None:
                 identity = register.enter(identity, loaded.folder)
-                new.append(Arrival(identity, document, loaded.dependents))
+                new.append(Arrival(identity, document, loaded.dependents, loaded.incomplete))
                 if identity.name != document.name:
                     notes.append(
                         f"{_place(loaded)}: another document is named {document.name!r}, "
@@ -43,7 +43,7 @@ def add_corpus(workspace: Workspace, corpus: Corpus, annotator: str | None = Non
             elif id_ == _BEING_ADDED or set(document.statuses) <= {"open"}:
                 continue
             elif documents.is_untouched(connection, id_):
-                filled.append(Arrival(identity, document, loaded.dependents))
+                filled.append(Arrival(identity, document, loaded.dependents, loaded.incomplete))
                 documents.fill_document(connection, id_, filled[-1], annotator)
             elif _differs(connection, id_, document):
                 notes.append(

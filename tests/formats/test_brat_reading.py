@@ -84,6 +84,17 @@ def test_a_bad_line_is_reported_kept_and_not_learned(tmp_path, project, line, ca
     assert read_files(tmp_path / "out") == read_files(source)
 
 
+def test_a_sentence_that_lost_an_entity_does_not_teach_that_it_has_none(tmp_path, project):
+    project.add(write_files(tmp_path / "in", {"a.txt": TEXT, "a.ann": ANN + "T9\tX 6 9\tfell\n"}))
+    assert project.status()["done"] == 2
+    assert project.uncertainty().attrs["model"] == "WordListEngine@1"
+
+
+def test_a_quotation_may_differ_in_unicode_form(tmp_path):
+    document, notes = read(tmp_path, "Café au\xa0lait", "T1\tSign 0 12\tCafe\u0301 au lait\n")
+    assert (len(document.annotations), notes) == (1, [])
+
+
 def test_fragments_with_only_white_space_between_are_one_span(tmp_path):
     ann = "T1\tX 6 11;0 5\trenal Acute\nT2\tX 0 5;12 19\tAcute failure\n"
     document, _ = read(tmp_path, "Acute renal failure", ann)

@@ -25,7 +25,8 @@ def test_only_done_sentences_of_an_unfinished_document_are_written(project, part
     report = project.export(tmp_path / "out")
     assert read_files(tmp_path / "out") == {
         "a.excerpt.txt": b"Aspirin eases pain.\n",
-        "a.excerpt.ann": b"T1\tDrug 0 7\tAspirin\nT2\tSign 14 18\tpain\nR1\teases Arg1:T1 Arg2:T2\n",
+        "a.excerpt.ann": b"T1\tDrug 0 7\tAspirin\nT2\tSign 14 18\tpain\n"
+        b"R1\teases Arg1:T1 Arg2:T2\n",
     }
     assert "Left out: 3 unfinished sentences in 2 documents. To finish" in report.summary
     manifest = json.loads((tmp_path / "out/annotator-widget.json").read_text())
@@ -113,7 +114,7 @@ def test_a_manifest_cannot_reach_outside_its_folder(project, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "misfits"), [("chia", 14), ("wlp", 2), ("jnlpba", 0), ("ehealthkd-2020/pool", 0)]
+    ("name", "misfits"), [("chia", 14), ("wlp", 0), ("jnlpba", 0), ("ehealthkd-2020/pool", 0)]
 )
 def test_public_corpora_come_back_byte_for_byte(project, corpora, tmp_path, name, misfits):
     notes = project.add(corpora / name).notes

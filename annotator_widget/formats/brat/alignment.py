@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate, product
+from unicodedata import normalize
 
 from annotator_widget.corpus.annotations import Spans
 from annotator_widget.corpus.splitting import LINE_BREAKS
@@ -31,9 +32,11 @@ def mismatch(line: Line, text: str) -> str:
     if found == line.quoted or not line.quoted.strip():
         return ""
     # brat allows a tail after the text, and once joined fragments without a space.
-    for spelling in (found.rstrip(" \t").translate(_BREAKS_AS_SPACES), "".join(fragments)):
-        tail = line.quoted[len(spelling) :]
-        if spelling and line.quoted.startswith(spelling) and tail[:1].strip() == "":
+    quoted = normalize("NFKC", line.quoted)
+    for joiner in (" ", ""):
+        spelling = normalize("NFKC", joiner.join(fragments)).rstrip(" \t")
+        spelling = spelling.translate(_BREAKS_AS_SPACES)
+        if spelling and quoted.startswith(spelling) and not quoted[len(spelling) :][:1].strip():
             return ""
     return f"it quotes {line.quoted[:80]!r}, but the text there is {found[:80]!r}"
 

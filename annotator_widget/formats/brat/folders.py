@@ -6,6 +6,7 @@ import os
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import itemgetter
 from pathlib import Path
 
 from annotator_widget.corpus.annotations import Annotations, Span
@@ -112,7 +113,10 @@ class _Reader:
             "".join(line.raw for line in standoff.lines),
         )
         dependents = (*standoff.dependents(), *_links_across_sentences(annotations, text, ranges))
-        return Loaded(document, str(path.absolute()), self._root.absolute().name, dependents)
+        misfits = [s for line in standoff.lines if line.problem for s in line.spans if s[0] < s[1]]
+        incomplete = _touched(ranges, misfits)
+        folder = self._root.absolute().name
+        return Loaded(document, str(path.absolute()), folder, dependents, incomplete)
 
     def _labels_for(self, folder: Path) -> dict[str, str]:
         path = self._nearest(folder, "annotation.conf")
@@ -162,11 +166,11 @@ class _Reader:
             if entry and checksum(text.encode()) == entry.sha256:
                 ranges = without_cuts(entry.ranges, extents)
                 status_of = dict(zip(entry.ranges, entry.statuses, strict=True))
-                annotated = _holding(ranges, extents)
+                annotated = _touched(ranges, extents)
                 statuses = [status_of.get(span, "draft") for span in ranges]
                 return ranges, tuple(
-                    "draft" if status == "open" and holds else status
-                    for status, holds in zip(statuses, annotated, strict=True)
+                    "draft" if status == "open" and index in annotated else status
+                    for index, status in enumerate(statuses)
                 )
             if entry and set(entry.statuses) != {"done"} and implied == "done":
                 self._notes.append(f"{path}: unfinished, and changed since its export; now a draft")
@@ -175,9 +179,16 @@ class _Reader:
         return ranges, (implied,) * len(ranges)
 
 
-def _holding(ranges: tuple[Span, ...], extents: list[Span]) -> list[bool]:
-    starts = sorted(start for start, _ in extents)
-    return [bisect_left(starts, start) < bisect_left(starts, end) for start, end in ranges]
+def _touched(ranges: tuple[Span, ...], spans: list[Span]) -> frozenset[int]:
+    """The indexes of the ranges that overlap any of the spans."""
+    return frozenset(
+        index
+        for start, end in spans
+        for index in range(
+            bisect_right(ranges, start, key=itemgetter(1)),
+            bisect_left(ranges, end, key=itemgetter(0)),
+        )
+    )
 
 
 def _links_across_sentences(
