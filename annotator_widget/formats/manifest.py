@@ -35,13 +35,20 @@ class Entry:
 
 @dataclass(frozen=True)
 class Manifest:
+    # A project's id, or "predict".
+    writer: str
     # The files that were written, by path. While an export is under way, one has two checksums.
     checksums: dict[str, list[str]] = field(default_factory=dict)
     texts: dict[str, Entry] = field(default_factory=dict)
 
     def to_bytes(self) -> bytes:
         texts = {path: vars(entry) for path, entry in self.texts.items()}
-        content = {"format": _FORMAT, "texts": texts, "written": self.checksums}
+        content = {
+            "format": _FORMAT,
+            "writer": self.writer,
+            "texts": texts,
+            "written": self.checksums,
+        }
         return json.dumps(content, ensure_ascii=False).encode()
 
 
@@ -63,9 +70,10 @@ def read_manifest(path: Path) -> Manifest:
             )
             for name, entry in content["texts"].items()
         }
-        return Manifest({name: list(sums) for name, sums in content["written"].items()}, texts)
+        checksums = {name: list(sums) for name, sums in content["written"].items()}
+        return Manifest(str(content["writer"]), checksums, texts)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise AnnotatorError(
-            f"{path} is damaged ({error}). Export again, or delete it and say with `status` "
-            "whether the sentences are done."
+            f"{path} is damaged ({error}). Delete it; if you then add the folder, say with "
+            "`status` whether its sentences are done."
         ) from error

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -14,58 +14,87 @@ from annotator_widget.formats.manifest import MANIFEST, Entry, Manifest, checksu
 _STAGING = ".annotator-widget-export-"
 
 
-def write_folder(folder: Path, files: Mapping[str, bytes], entries: dict[str, Entry]) -> None:
-    """Write `files` and their manifest, and remove those of the last export that are outdated.
+def write_folder(
+    folder: Path,
+    files: Mapping[str, bytes],
+    entries: dict[str, Entry],
+    *,
+    writer: str,
+    remove_outdated: bool,
+) -> None:
+    """Write `files` and their manifest. A refusal or a full disk changes nothing.
 
-    Every file is staged before any is put in place, so a refusal or a full disk changes nothing.
+    `writer` names who writes: a folder takes files from one writer only.
     """
     try:
-        _write(folder, files, entries)
+        root = folder.resolve()
+        earlier = read_manifest(root / MANIFEST) if (root / MANIFEST).exists() else Manifest(writer)
+        if earlier.writer != writer:
+            raise AnnotatorError(
+                f"{folder} holds the output of another project or of `predict`. Nothing was "
+                "written. Delete it, or choose another folder."
+            )
+        _update(root, earlier, files, entries, remove_outdated)
     except OSError as error:
-        raise AnnotatorError(
-            f"Cannot write {error.filename or folder}: {error.strerror}."
-        ) from error
+        told = f"Cannot write {error.filename or folder}: {error.strerror}."
+        raise AnnotatorError(told) from error
 
 
-def _write(folder: Path, files: Mapping[str, bytes], entries: dict[str, Entry]) -> None:
-    root = folder.resolve()
-    earlier = read_manifest(root / MANIFEST) if (root / MANIFEST).exists() else Manifest()
+def _update(
+    root: Path,
+    earlier: Manifest,
+    files: Mapping[str, bytes],
+    entries: dict[str, Entry],
+    remove_outdated: bool,
+) -> None:
     wanted = {name: checksum(data) for name, data in files.items()}
-    present = _checksums(root, {*wanted, *earlier.checksums})
+    present = _checksums(root, {*wanted, *earlier.checksums, *earlier.texts})
     ours = {name for name, sum_ in present.items() if sum_ in earlier.checksums.get(name, ())}
     changing = [name for name in wanted if present.get(name) != wanted[name]]
-    # An outdated text stays with its annotations if someone has edited either of them.
-    edited = {name.rpartition(".")[0] for name in present.keys() - ours - wanted.keys()}
-    outdated = [name for name in ours - wanted.keys() if name.rpartition(".")[0] not in edited]
     if foreign := sorted(name for name in changing if name in present and name not in ours):
         more = f" (and {len(foreign) - 1:,} more)" if len(foreign) > 1 else ""
         raise AnnotatorError(
-            f"{folder / foreign[0]}{more} was not written by an export, or has been changed since. "
-            "Nothing was written. Move it, or export to another folder."
+            f"{root / foreign[0]}{more} was not written by an export, or has been changed since. "
+            "Nothing was written. Move it, or choose another folder."
         )
+    # An outdated text stays with its annotations if someone has edited either of them.
+    edited = {_stem(name) for name in present.keys() - ours}
+    outdated = {n for n in ours - wanted.keys() if remove_outdated and _stem(n) not in edited}
+    remaining = present.keys() - outdated
+    texts = {name: entry for name, entry in earlier.texts.items() if name in remaining} | entries
+    # A file that was there first, even with the very same content, does not become ours.
+    after = {name: sums for name, sums in earlier.checksums.items() if name in remaining}
+    after |= {name: [wanted[name]] for name in wanted if name in ours or name not in present}
+    # Until the last step either version of a file is ours, so a killed export can be run again.
+    during = after | {name: [*after.get(name, ()), present[name]] for name in ours}
+    steps = [
+        (MANIFEST, Manifest(earlier.writer, during, earlier.texts | texts).to_bytes()),
+        *((name, files[name]) for name in changing),
+        *((name, None) for name in outdated),
+        (MANIFEST, Manifest(earlier.writer, after, texts).to_bytes()),
+    ]
+    _stage_and_apply(root, steps)
 
-    # A file that was there already, with the very same content, is still not ours to replace.
-    owned = {name: [wanted[name]] for name in wanted if name in ours or name not in present}
-    root.mkdir(parents=True, exist_ok=True)
+
+def _stage_and_apply(root: Path, steps: Sequence[tuple[str, bytes | None]]) -> None:
+    """Put each content in place, in order, once all are written. None removes the file."""
+    for parent in {(root / name).parent for name, _ in steps}:
+        parent.mkdir(parents=True, exist_ok=True)
     for leftover in root.glob(f"{_STAGING}*"):
         shutil.rmtree(leftover)
     with tempfile.TemporaryDirectory(prefix=_STAGING, dir=root) as staging:
-        # Until the last step either version of a file is ours, so a killed export can be rerun.
-        both = {name: [*owned.get(name, ()), present[name]] for name in ours}
-        steps = [
-            (MANIFEST, Manifest(owned | both, entries).to_bytes()),
-            *((name, files[name]) for name in changing),
-            (MANIFEST, Manifest(owned, entries).to_bytes()),
-        ]
         for number, (_, data) in enumerate(steps):
-            Path(staging, str(number)).write_bytes(data)
-        for parent in {(root / name).parent for name in changing}:
-            parent.mkdir(parents=True, exist_ok=True)
-        for number, (name, _) in enumerate(steps):
-            if number == len(steps) - 1:
-                for old in outdated:
-                    (root / old).unlink()
-            Path(staging, str(number)).replace(root / name)
+            if data is not None:
+                Path(staging, str(number)).write_bytes(data)
+        for number, (name, data) in enumerate(steps):
+            if data is None:
+                (root / name).unlink()
+            else:
+                Path(staging, str(number)).replace(root / name)
+
+
+def _stem(name: str) -> str:
+    return name.rpartition(".")[0]
 
 
 def _checksums(root: Path, names: set[str]) -> dict[str, str]:

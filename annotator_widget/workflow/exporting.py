@@ -38,7 +38,9 @@ def export_brat(workspace: Workspace, folder: Path, whole_documents: bool) -> Re
         collection.add_whole(document)
     for document in excerpted:
         collection.add_excerpt(document)
-    write_folder(folder, collection.files, collection.entries)
+    write_folder(
+        folder, collection.files, collection.entries, writer=workspace.id, remove_outdated=True
+    )
 
     left = sum(status != "done" for document in unfinished for status in document.statuses)
     told = f"Wrote {counted(len(whole), 'whole document')}"
@@ -50,8 +52,11 @@ def export_brat(workspace: Workspace, folder: Path, whole_documents: bool) -> Re
     if left and whole_documents:
         told += f" That includes {remaining}, which may lack annotations; {MANIFEST} lists them."
     elif left:
+        name = (excerpted or unfinished)[0].name
         told += (
-            f" Left out: {remaining}. To finish them in order, set `project.strategy = "
-            '"in-order"` and annotate; to write them as they are, export with whole documents.'
+            f"\nLeft out: {remaining}. Go on annotating, or finish one document with\n"
+            f"    left = project.sentences().query(\"status != 'done'\")\n"
+            f"    project.annotate(left[left.document == {name!r}].head(50))\n"
+            "`whole_documents=True` (`--whole-documents`) writes them as they are."
         )
     return Report(told, tuple(collection.notes))

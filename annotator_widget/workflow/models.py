@@ -74,7 +74,14 @@ class Model:
             collection = Collection(schema.covering(d.annotations for d in documents))
             for document in documents:
                 collection.add_whole(document)
-            write_folder(Path(out).expanduser(), collection.files, collection.entries)
+            folder = Path(out).expanduser()
+            write_folder(
+                folder,
+                collection.files,
+                collection.entries,
+                writer="predict",
+                remove_outdated=False,
+            )
             told = f"Wrote {counted(len(documents), 'document')} to {out}, marked as drafts."
             Report(told, tuple(notes)).show()
         return documents

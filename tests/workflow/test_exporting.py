@@ -1,3 +1,4 @@
+import hashlib
 import json
 
 import pytest
@@ -28,7 +29,10 @@ def test_only_done_sentences_of_an_unfinished_document_are_written(project, part
         "a.excerpt.ann": b"T1\tDrug 0 7\tAspirin\nT2\tSign 14 18\tpain\n"
         b"R1\teases Arg1:T1 Arg2:T2\n",
     }
-    assert "Left out: 3 unfinished sentences in 2 documents. To finish" in report.summary
+    assert "Left out: 3 unfinished sentences in 2 documents." in report.summary
+    left = project.sentences().query("status != 'done'")
+    assert "project.annotate(left[left.document == 'a'].head(50))" in report.summary
+    assert User(project, left[left.document == "a"]).texts == ["Rest well.", "Drink water."]
     manifest = json.loads((tmp_path / "out/annotator-widget.json").read_text())
     entry = manifest["texts"]["a.excerpt.txt"]
     assert (entry["document"], entry["ranges"], entry["source_ranges"]) == (
@@ -106,8 +110,25 @@ def test_an_equal_file_that_was_there_first_stays_the_users(project, tmp_path):
         project.export(source)
 
 
+def test_another_projects_export_is_left_alone(project, partly_done, open_project, tmp_path):
+    project.export(tmp_path / "out")
+    with pytest.raises(aw.AnnotatorError, match="output of another project"):
+        open_project("other").export(tmp_path / "out")
+    assert len(read_files(tmp_path / "out")) == 2
+
+
+def test_an_outdated_document_that_was_edited_stays_unfinished(project, partly_done, tmp_path):
+    project.export(tmp_path / "out", whole_documents=True)
+    write_files(tmp_path / "out", {"a.ann": "T1\tAct 0 4\tRest\n"})
+    project.export(tmp_path / "out")
+    statuses = {d.name: d.statuses for d in aw.read(tmp_path / "out").documents}
+    assert statuses == {"a": ("draft", "done", "draft"), "a.excerpt": ("done",)}
+
+
 def test_a_manifest_cannot_reach_outside_its_folder(project, tmp_path):
-    manifest = {"format": 1, "texts": {}, "written": {"../mine.txt": []}}
+    project.export(tmp_path / "out")
+    manifest = json.loads((tmp_path / "out/annotator-widget.json").read_text())
+    manifest["written"]["../mine.txt"] = [hashlib.sha256(b"").hexdigest()]
     write_files(tmp_path, {"mine.txt": "", "out/annotator-widget.json": json.dumps(manifest)})
     with pytest.raises(aw.AnnotatorError, match="lies outside"):
         project.export(tmp_path / "out")

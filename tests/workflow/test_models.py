@@ -37,6 +37,16 @@ def test_predictions_ignore_the_sources_labels_and_come_back_as_drafts(trained, 
     assert {entity.label for entity in document.annotations.entities} == {"Drug", "Condition"}
 
 
+def test_predictions_add_to_earlier_ones_and_never_replace_an_export(trained, project, tmp_path):
+    for name in ("a", "b"):
+        trained[0].predict({name: SENTENCE}, tmp_path / "out")
+    assert [d.statuses for d in aw.read(tmp_path / "out").documents] == [("draft",)] * 2
+    project.add({"a": SENTENCE}, status="done")
+    project.export(tmp_path / "gold")
+    with pytest.raises(aw.AnnotatorError, match="output of another project"):
+        trained[0].predict(tmp_path / "gold", tmp_path / "gold")
+
+
 def test_keeping_entities_adds_only_relations(trained, tmp_path):
     ann = "T7\tDrug 0 9\tMetformin\nT9\tCondition 27 31;32 42\ttype 2 diabetes\n"
     source = write_files(tmp_path / "in", {"a.txt": SENTENCE, "a.ann": ann})

@@ -18,7 +18,7 @@ from annotator_widget.formats.brat.alignment import realign
 from annotator_widget.formats.brat.conf_reading import Configuration, read_configuration
 from annotator_widget.formats.brat.names import with_imported_names
 from annotator_widget.formats.brat.standoff import LabelsInUse, Standoff, read_standoff
-from annotator_widget.formats.loaded import Corpus, Loaded, ReadOptions
+from annotator_widget.formats.loaded import Corpus, Loaded, ReadOptions, require_storable
 from annotator_widget.formats.manifest import MANIFEST, Manifest, checksum, read_manifest
 from annotator_widget.formats.text import BOM, read_text
 
@@ -36,6 +36,7 @@ class _Reader:
     def __init__(self, source: Path, options: ReadOptions) -> None:
         self._source, self._options = source, options
         self._root = source if source.is_dir() else source.parent
+        self._full_root = self._root.resolve()
         self._notes: list[str] = []
         self._in_use = LabelsInUse()
         self._nearest_files: dict[tuple[Path, str], Path | None] = {}
@@ -92,7 +93,7 @@ class _Reader:
 
     def _read_document(self, files: _Files) -> Loaded:
         path = files[".txt"]
-        text = self._text_of(path)
+        relative, text = path.relative_to(self._root), self._text_of(path)
         wanted = (".ann",) if ".ann" in files else _PARTS
         parts = [files[s] for s in wanted if s in files and self._options.annotations]
         standoff = self._read_standoff(parts, text, self._labels_for(path.parent))
@@ -105,7 +106,7 @@ class _Reader:
             implied = "draft"
         ranges, statuses = self._sentences(path, text, extents, implied)
         document = Document(
-            path.relative_to(self._root).as_posix()[: -len(".txt")],
+            relative.as_posix()[: -len(".txt")],
             text,
             annotations,
             ranges,
@@ -115,8 +116,9 @@ class _Reader:
         dependents = (*standoff.dependents(), *_links_across_sentences(annotations, text, ranges))
         misfits = [s for line in standoff.lines if line.problem for s in line.spans if s[0] < s[1]]
         incomplete = _touched(ranges, misfits)
-        folder = self._root.absolute().name
-        return Loaded(document, str(path.absolute()), folder, dependents, incomplete)
+        full_path = str(self._full_root / relative)
+        require_storable(full_path, f"The file name {full_path!r}")
+        return Loaded(document, full_path, self._full_root.name, dependents, incomplete)
 
     def _labels_for(self, folder: Path) -> dict[str, str]:
         path = self._nearest(folder, "annotation.conf")
