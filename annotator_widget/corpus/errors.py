@@ -1,7 +1,7 @@
 """The errors and warnings that are meant for users."""
 
-from difflib import get_close_matches
 from collections.abc import Collection
+from difflib import get_close_matches
 
 
 class AnnotatorError(Exception):

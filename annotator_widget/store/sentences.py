@@ -11,7 +11,7 @@ from sqlalchemy import Connection, and_, func, select
 from annotator_widget.corpus.annotations import Annotations
 from annotator_widget.corpus.documents import Sentence, Status
 from annotator_widget.store.annotations import read_annotations, replace_annotations
-from annotator_widget.store.tables import dependents, documents, sentences, statuses
+from annotator_widget.store.tables import dependents, documents, history, sentences, statuses
 
 
 @dataclass(frozen=True)
@@ -118,6 +118,8 @@ def count_sentences(connection: Connection, status: Status | None = None) -> int
 
 
 def done_revisions(connection: Connection) -> dict[int, int]:
-    """The revision of each sentence that models may learn from."""
+    """The revision of each sentence that models may learn from, in the order of saving."""
     query = select(*sentences.c["id", "revision"]).filter_by(status="done", incomplete=False)
-    return dict(connection.execute(query.order_by(sentences.c.id)).all())
+    saved = select(func.max(history.c.id)).where(history.c.sentence_id == sentences.c.id)
+    order = (func.coalesce(saved.scalar_subquery(), 0), sentences.c.id)
+    return dict(connection.execute(query.order_by(*order)).all())

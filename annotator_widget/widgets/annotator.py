@@ -55,10 +55,10 @@ class Annotator(anywidget.AnyWidget):
             "status": {
                 "done": screen.done,
                 "total": screen.total,
-                "learning": screen.learning,
+                "learning": self._sitting.learning,
                 "next_ready": screen.next_is_ranked,
                 "engine": workspace.settings.engine_name,
-                "error": screen.error,
+                "error": self._sitting.error,
             },
         }
 

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from annotator_widget.corpus.annotations import Annotations, Entity, Relation
 from annotator_widget.corpus.documents import Sentence
 from annotator_widget.corpus.schema import Schema
-from annotator_widget.learning.copying import Memory
+from annotator_widget.learning.copying import COPY, Memory
 from annotator_widget.learning.settings import Settings
 from annotator_widget.learning.suggestions import NO_GUESSES, suggest
 from annotator_widget.store.batches import Item
@@ -20,7 +20,6 @@ from annotator_widget.store.sentences import StoredSentence, read_sentences
 from annotator_widget.workflow.retraining import Update
 
 A = TypeVar("A", Entity, Relation)
-_COPY = "copy"
 _MOST_RECENT_SAVES = 200
 
 
@@ -57,7 +56,7 @@ class Offers:
                 found = Annotations()
             elif (twin := done_twin(connection, sentence)) is not None:
                 found = _as_suggestions(read_sentences(connection, [twin])[twin].annotations)
-            elif guesses is None and any(one.author != _COPY for one in item.offer):
+            elif guesses is None and any(one.author != COPY for one in item.offer):
                 # Just reopened: the stored offer serves until a model is there again.
                 found = item.offer
             else:
@@ -69,7 +68,7 @@ class Offers:
 
 def _as_suggestions(annotations: Annotations) -> Annotations:
     def suggested(one: A) -> A:
-        return replace(one, origin="suggested", author=_COPY, confidence=None)
+        return replace(one, origin="suggested", author=COPY, confidence=None)
 
     return Annotations(
         tuple(map(suggested, annotations.entities)), tuple(map(suggested, annotations.relations))

@@ -9,7 +9,6 @@ from sqlalchemy import Connection
 
 from annotator_widget.corpus.documents import Status
 from annotator_widget.corpus.schema import Schema
-from annotator_widget.learning.background import Background
 from annotator_widget.store.batches import Batch, Item
 from annotator_widget.store.properties import read_schema
 from annotator_widget.store.sentences import (
@@ -53,15 +52,12 @@ class Screen:
     done: int
     total: int
     next_is_ranked: bool
-    learning: bool
-    error: str | None
 
 
 def read_screen(
-    connection: Connection, recent: Sequence[Batch], total: int, background: Background[Update]
+    connection: Connection, recent: Sequence[Batch], total: int, update: Update | None
 ) -> Screen:
     """`recent` are the last two batches, newest first."""
-    learning, update = background.busy, background.result
     last = recent[0] if recent else None
     in_hand = last if last and last.unfinished else None
     previous = recent[1:2] if in_hand else recent[:1]
@@ -88,8 +84,6 @@ def read_screen(
         position=position,
         done=count_sentences(connection, "done"),
         total=total,
-        learning=learning,
-        error=background.error,
         next_is_ranked=update is not None
         and (
             not update.ranking.queue or bool({*ranked_and_waiting(connection, update)} - {*items})

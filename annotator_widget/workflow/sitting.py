@@ -30,6 +30,8 @@ class Sitting:
         self._workspace, self._annotator = workspace, workspace.annotator
         self._background = workspace.background
         self._offers = Offers()
+        # The result of learning that the batch was last brought up to date with.
+        self._update = self._background.result
         self.lock = threading.RLock()
         if picks is not None:
             with workspace.database.writing() as connection:
@@ -44,7 +46,15 @@ class Sitting:
     def screen(self) -> Screen:
         with self.lock, self._workspace.database.reading() as connection:
             recent = self._batches(connection)
-            return read_screen(connection, recent, self._total, self._background)
+            return read_screen(connection, recent, self._total, self._update)
+
+    @property
+    def learning(self) -> bool:
+        return self._background.busy or self._background.result is not self._update
+
+    @property
+    def error(self) -> str | None:
+        return self._background.error
 
     def refresh(self) -> None:
         """Take in a new model, new settings or new documents."""
@@ -110,6 +120,7 @@ class Sitting:
 
     def _move_on(self, connection: Connection) -> bool:
         """Open a batch if none is unfinished, and say so; else renew the offers not yet seen."""
+        self._update = self._background.result
         current = self._batches(connection)[:1]
         if current and current[0].unfinished:
             unseen = [item for item in current[0].items if not (item.pinned or item.finished)]
@@ -118,8 +129,8 @@ class Sitting:
                     batches.write_item(connection, current[0], new)
             return False
         number = current[0].number + 1 if current else 1
-        settings, update = self._workspace.settings, self._background.result
-        items = next_items(connection, self._annotator, settings, update, number)
+        settings = self._workspace.settings
+        items = next_items(connection, self._annotator, settings, self._update, number)
         if items:
             self._open_batch(connection, items)
         return bool(items)
@@ -129,7 +140,7 @@ class Sitting:
 
     def _with_offers(self, connection: Connection, items: list[Item]) -> list[Item]:
         settings, schema = self._workspace.settings, read_schema(connection)
-        return self._offers.renewed(connection, items, self._background.result, settings, schema)
+        return self._offers.renewed(connection, items, self._update, settings, schema)
 
 
 def _ids(items: Iterable[Item]) -> list[int]:
