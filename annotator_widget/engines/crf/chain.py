@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 from pycrfsuite import Tagger
 from sklearn_crfsuite import CRF
 
+from annotator_widget.engines.crf.sharpening import sharpened
+from annotator_widget.engines.crf.tags import OUTSIDE
 from annotator_widget.engines.crf.token_features import Features
 
 T = TypeVar("T")
@@ -36,6 +38,7 @@ _DESCENT: dict[str, Any] = {
 }
 # One update from a longer sequence can overflow crfsuite's exponentials.
 LONGEST_SEQUENCE = 200
+SENTENCES_FOR_SHARPENING = 50
 
 
 class Chain:
@@ -49,11 +52,12 @@ class Chain:
     @classmethod
     def fit(
         cls,
-        features: Iterable[Sequence[Features]],
+        features: Callable[[int], Sequence[Features]],
         tags: Sequence[Sequence[str]],
         trainer: str,
         seed: int,
     ) -> Chain:
+        """`features` gives those of the sentence at an index: all at once would be too large."""
         is_large = sum(map(len, tags)) > MOST_TOKENS_FOR_LBFGS
         settings = _DESCENT if trainer == "lbfgs" and is_large else TRAINERS[trainer]
         # crfsuite shuffles with the C library's generator, and has no seed of its own.
@@ -61,8 +65,13 @@ class Chain:
         with TemporaryDirectory() as folder:
             path = Path(folder, "model.crfsuite")
             crf = CRF(model_filename=str(path), all_possible_transitions=True, **settings)
-            crf.fit(_in_pieces(features), _in_pieces(tags))
-            return cls(path.read_bytes())
+            crf.fit(_in_pieces(map(features, range(len(tags)))), _in_pieces(tags))
+            model = path.read_bytes()
+        if trainer == "passive-aggressive":
+            with_entities = [index for index, own in enumerate(tags) if set(own) != {OUTSIDE}]
+            step = 1 + len(with_entities) // SENTENCES_FOR_SHARPENING
+            model = sharpened(model, [features(index) for index in with_entities[::step]])
+        return cls(model)
 
     def read(self, features: Sequence[Features]) -> tuple[list[str], NDArray[np.float64]]:
         """The best tags, and for each token the probability of each of `self.tags`."""

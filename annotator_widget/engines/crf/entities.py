@@ -15,7 +15,7 @@ from annotator_widget.engines.crf.chain import Chain
 from annotator_widget.engines.crf.cuts import Cuts, apply_cuts, learn_cuts
 from annotator_widget.engines.crf.entropy import bits
 from annotator_widget.engines.crf.tags import OUTSIDE, Mention, decode, encode, label_of
-from annotator_widget.engines.crf.token_features import token_features
+from annotator_widget.engines.crf.token_features import Features, token_features
 from annotator_widget.engines.crf.tokens import Tokens, covering
 from annotator_widget.engines.crf.word_classes import WordClasses
 from annotator_widget.engines.protocol import EntityGuesses
@@ -31,7 +31,6 @@ class EntityModel:
     layers: Sequence[Chain]
     cuts: Cuts
     classes: WordClasses
-    trainer: str
     # How many entities it learned from.
     examples: int
 
@@ -53,18 +52,21 @@ class EntityModel:
             for sentence, tokens in zip(sentences, tokenised, strict=True)
             if tokens
         ]
+
+        def features(index: int) -> list[Features]:
+            return token_features(tagged[index][0], classes)
+
         layers = []
         for depth in range(MOST_LAYERS):
             held = sum(len(decode(tags[depth])) for _, tags in tagged if depth < len(tags))
             if held <= LEAST_LAYER_SHARE * len(entities):
                 break
-            features = (token_features(tokens, classes) for tokens, _ in tagged)
             targets = [
                 tags[depth] if depth < len(tags) else [OUTSIDE] * len(tokens)
                 for tokens, tags in tagged
             ]
             layers.append(Chain.fit(features, targets, trainer, seed))
-        return cls(labels, layers, cuts, classes, trainer, len(entities))
+        return cls(labels, layers, cuts, classes, len(entities))
 
     def guess(self, text: str, tokens: Tokens) -> EntityGuesses:
         if not tokens or not self.layers:
@@ -72,11 +74,11 @@ class EntityModel:
         tokens = apply_cuts(tokens, self.cuts)
         features = token_features(tokens, self.classes)
         found: dict[Mention, tuple[float, list[float]]] = {}
-        doubts = []
+        doubt = np.zeros(len(tokens))
         for layer in self.layers:
             tags, marginals = layer.read(features)
             by_label = self._by_label(layer, marginals)
-            doubts.append(bits(by_label))
+            doubt = np.maximum(doubt, bits(by_label))
             for mention in decode(tags):
                 # All its tags must be right, so it is no likelier than the weakest of them.
                 places = range(mention.tokens[0], mention.tokens[-1] + 1)
@@ -85,11 +87,10 @@ class EntityModel:
                 found.setdefault(mention, (float(chance), (total / total.sum()).tolist()))
 
         entities, distributions = [], []
-        doubt = doubts[0]
         for number, (mention, (chance, shares)) in enumerate(sorted(found.items()), 1):
             spans = normalise_spans([tokens[i][:2] for i in mention.tokens], text)
             label = self.labels[mention.label]
-            confidence = entity_confidence(chance, self.examples, self.trainer)
+            confidence = entity_confidence(chance, self.examples)
             entities.append(
                 Entity(f"T{number}", label, spans, origin="suggested", confidence=confidence)
             )

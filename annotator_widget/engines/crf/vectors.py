@@ -17,7 +17,11 @@ SIZE = 96
 CACHED_TEXTS = 50_000
 TEXTS_FOR_CENTRE = 500
 INFERENCE_RATES = np.linspace(0.1, 0.01, 10).tolist()
-D2V = dict(sample=1e-3, alpha=0.05)
+# Words more frequent than this share are often skipped, unless the pool is too small to tell.
+COMMON_SHARE = 1e-3
+COMMON_USES = 5
+# The mean of few texts is mostly those texts, so it is drawn towards zero.
+CENTRE_DAMPING = 5
 
 
 class SentenceVectors:
@@ -26,15 +30,19 @@ class SentenceVectors:
     def __init__(self, texts: Sequence[Sequence[str]], seed: int) -> None:
         self._seed = seed
         self._cache: BatchCache[str, Vectors] = BatchCache(CACHED_TEXTS * SIZE)
-        self._model = Doc2Vec(dm=0, vector_size=SIZE, min_count=1, workers=1, seed=seed, **D2V)
+        common = max(COMMON_USES, COMMON_SHARE * sum(map(len, texts)))
+        self._model = Doc2Vec(
+            dm=0, vector_size=SIZE, alpha=0.1, sample=common, min_count=1, workers=1, seed=seed
+        )
         self._centre = np.zeros(SIZE, np.float32)
         if texts:
             documents = [TaggedDocument(words, [tag]) for tag, words in enumerate(texts)]
             self._model.build_vocab(documents)
-            epochs = passes(texts, 1_000_000, 10, 100)
+            epochs = passes(texts, 500_000, 15, 60)
             self._model.train(documents, total_examples=len(texts), epochs=epochs)
             # Doc2Vec's vectors share one strong direction, which makes all texts look alike.
-            self._centre = self._directions(texts[:TEXTS_FOR_CENTRE]).mean(axis=0)
+            directions = self._directions(texts[:TEXTS_FOR_CENTRE])
+            self._centre = directions.sum(axis=0) / (len(directions) + CENTRE_DAMPING)
 
     def of(self, texts: Sequence[str]) -> Vectors:
         return np.array(self._cache.get(texts, self._centred), np.float32).reshape(-1, SIZE)
