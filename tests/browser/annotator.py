@@ -36,10 +36,10 @@ _FIND = """(stage, [phrase, occurrence, last]) => {
 
 
 class Annotator:
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, lab: Lab, view: int = 0) -> None:
         self.lab = lab
         self.page = lab.page
-        self.root = lab.page.locator(".aw-root")
+        self.root = lab.page.locator(".aw-root").nth(view)
         self.text = self.root.locator(".aw-text")
         self.entities = self.root.locator(".aw-entity-label")
         self.arcs = self.root.locator(".aw-arc")
@@ -65,6 +65,8 @@ class Annotator:
             files["a.ann"] = annotations
             options["status"] = "draft"
         self.create(self.write(files), **options)
+        # What a model suggests would depend on how far it has got.
+        self.lab.python("project.suggestions = 'off'")
         self.show("project.sentences().text.tolist()")
 
     def show(self, argument: str = "") -> None:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.browser.annotator import Annotator
@@ -16,6 +18,6 @@ def widget(lab):
     yield Annotator(lab)
     lab.command("notebook:clear-all-cell-outputs")
     lab.python("if 'project' in globals(): project.close()")
-    errors = [error for error in lab.script_errors if "annotator-widget/" in error]
+    errors = [error for error in lab.script_errors if re.search("annotator-widget/|blob:", error)]
     lab.script_errors.clear()
     assert errors == []

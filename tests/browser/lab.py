@@ -24,7 +24,6 @@ _BROWSER_FLAGS = ["--disable-background-networking", "--disable-component-update
 _SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},
-    "notebook-extension/tracker": {"windowingMode": "none"},
 }
 _KERNEL = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
 

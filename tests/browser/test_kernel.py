@@ -6,6 +6,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.annotator import Annotator
 from tests.browser.lab import wait_until
 
 DRUGS = ["Aspirin", "Insulin", "Codeine", "Heparin", "Lithium"]
@@ -96,6 +97,32 @@ def test_a_reload_comes_back_to_the_draft(widget, lab):
     expect(widget.button("Drug: Insulin")).to_be_visible()
     widget.button("Save and next").click()
     finish(widget, DRUGS[2:])
+    assert exported_drugs(widget) == DRUGS
+
+
+def test_a_stale_view_gives_way_to_the_other_and_says_so(widget, lab):
+    widget.create(widget.write({"a.txt": TEXT}))
+    lab.run_cell("shown = project.annotate(project.sentences()); display(shown, shown)")
+    first, second = (Annotator(lab, view) for view in (0, 1))
+    first.label("Aspirin", "Drug")
+    first.expect_saved()
+    second.label("given", "Verb")
+    expect(second.notices).to_contain_text("changed in another window")
+    expect(second.entities).to_have_text(["Drug"])
+
+
+def test_a_dead_worker_is_reported_while_saving_goes_on(widget, lab):
+    widget.start(TEXT)
+    kernel = kernel_process(lab)
+
+    def kill_workers_until_reported():
+        for worker in workers(kernel):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                worker.kill()
+        return widget.root.locator(".aw-error").count()
+
+    wait_until(kill_workers_until_reported, "the error to show")
+    finish(widget, DRUGS)
     assert exported_drugs(widget) == DRUGS
 
 

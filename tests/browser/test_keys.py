@@ -34,6 +34,13 @@ def test_a_held_key_saves_or_skips_once(widget):
     expect(widget.text).to_contain_text("Aspirin")
 
 
+def test_a_double_click_saves_once(widget):
+    widget.start(TEXT)
+    widget.button("Save and next").dblclick()
+    widget.expect_saved()
+    expect(widget.text).to_contain_text("Insulin")
+
+
 def test_control_s_saves_the_notebook(widget, lab):
     widget.start(TEXT)
     lab.run_cell(f"# {widget.folder.name}", index=1)

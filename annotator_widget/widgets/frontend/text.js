@@ -81,5 +81,5 @@ export function quote(text, spans) {
 /** @param {number} count @param {string} noun */
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-/** @param {number} share */
-export const percent = (share) => `${Math.round(share * 100)}%`;
+/** Rounding must not make a model look certain. @param {number} confidence */
+export const percent = (confidence) => `${Math.min(99, Math.round(confidence * 100))}%`;

@@ -64,6 +64,7 @@ export function listenToPointer(app, stage, root) {
     if (!press) return;
     const { start, dragged } = press;
     press = null;
+    app.naming = false;
     const { source, target, span } = dragged ? meaningOf(start, spot, event, editor) : {};
     if (source && target) editor.link(source, target);
     else if (span) mark(editor, span, event);

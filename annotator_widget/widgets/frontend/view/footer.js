@@ -34,6 +34,10 @@ export function controls(app) {
   );
   const save = buttons[buttons.length - 1];
   save.classList.add("aw-primary");
+  // The second click of a double click would save a sentence that nobody has read.
+  save.addEventListener("click", (event) => event.detail > 1 && event.stopImmediatePropagation(), {
+    capture: true,
+  });
   save.append(html("span", { "aria-hidden": "true" }, " ⏎"));
   const toggleHelp = app.act(() => {
     app.helpOpen = !app.helpOpen;

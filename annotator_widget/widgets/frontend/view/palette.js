@@ -58,7 +58,7 @@ export function palette(app) {
     node.style.minHeight = kind === "relation" || app.naming ? `${node.offsetHeight}px` : "";
     if (opening) input.value = "";
     input.hidden = !app.naming;
-    input.placeholder = `New ${kind} label ⏎`;
+    input.placeholder = app.editor?.id ? "Relabel as… ⏎" : `New ${kind} label ⏎`;
     list.update();
     if (opening) input.focus();
   };

@@ -12,9 +12,14 @@ import { html, setPixels } from "./dom.js";
 /** @import { Scene } from "../layout/scene.js" */
 /** @import { Span } from "../types.js" */
 
+/** @type {Map<string, OffscreenCanvasRenderingContext2D>} */
+const contextByFont = new Map();
+
 /** @param {string} font @returns {(text: string) => number} */
 export function measurer(font) {
-  const context = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
+  const context = contextByFont.get(font) ?? new OffscreenCanvas(1, 1).getContext("2d");
+  if (!context) throw new Error("This browser cannot measure text.");
+  contextByFont.set(font, context);
   context.font = font;
   return (text) => context.measureText(text).width;
 }

@@ -1,0 +1,126 @@
+"""How long the user waits, measured in a real JupyterLab.
+
+    python -m benchmarks.widget CORPUS [--done 200] [--batches 10] [--split sentences]
+
+CORPUS is a brat folder. Its first documents come in as done, so that there is something to train
+on, and the rest as plain text. Times are taken in the page, and those that end on screen run until
+the frame after the change.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import platform
+import shutil
+import statistics
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+import annotator_widget as aw
+from tests.browser.lab import Lab, open_lab
+
+BATCH_SIZE = 10
+OPENINGS = 5
+
+# `stopwatch(isOver, painted)` resolves with the milliseconds from the next Enter key.
+_STOPWATCH = """() => {
+    window.text = (selector) => document.querySelector(selector)?.textContent;
+    window.stopwatch = (isOver, painted) => new Promise((resolve) => {
+        const start = ({ key, timeStamp }) => {
+            if (key !== "Enter") return;
+            removeEventListener("keydown", start, true);
+            const stop = () => resolve(performance.now() - timeStamp);
+            const observer = new MutationObserver(() => {
+                if (!isOver()) return;
+                observer.disconnect();
+                if (painted) requestAnimationFrame(() => setTimeout(stop));
+                else stop();
+            });
+            observer.observe(document.body, { childList: true, subtree: true });
+        };
+        addEventListener("keydown", start, true);
+    });
+}"""
+
+Timings = dict[str, list[float]]
+
+
+def build_project(corpus: Path, folder: Path, *, done: int, split: str) -> dict[str, int]:
+    pool = folder / "pool"
+    pool.mkdir()
+    with aw.Project(folder / "study", language="en", batch_size=BATCH_SIZE) as project:
+        texts = sorted(corpus.rglob("*.txt"))
+        while texts and project.status()["done"] < done:
+            project.add(texts.pop(0), split=split, quiet=True)
+        for index, text in enumerate(texts):
+            shutil.copy(text, pool / f"{index}-{text.name}")
+        project.add(pool, split=split, quiet=True)
+        return project.status()
+
+
+def timed(lab: Lab, key: str, condition: str, *, painted: bool = True) -> float:
+    script = f"painted => {{ window.lap = stopwatch(() => {condition}, painted); }}"
+    lab.page.evaluate(script, painted)
+    lab.page.keyboard.press(key)
+    return float(lab.page.evaluate("window.lap"))
+
+
+def time_opening(lab: Lab, timings: Timings) -> None:
+    for _ in range(OPENINGS):
+        lab.restart_kernel()
+        lab.python("import annotator_widget as aw; project = aw.Project('study')")
+        lab.command("notebook:clear-all-cell-outputs")
+        lab.page.locator(".jp-Cell .cm-content").first.fill("project.annotate()")
+        milliseconds = timed(lab, "Control+Enter", "text('.aw-line')")
+        timings["annotate() to sentence, new kernel"].append(milliseconds)
+
+
+def time_batch(lab: Lab, timings: Timings, *, let_it_learn: bool) -> None:
+    root = lab.page.locator(".aw-root")
+    learning = root.get_by_text("learning")
+    root.focus()
+    for _ in range(BATCH_SIZE - 1):
+        milliseconds = timed(lab, "Enter", "text('.aw-saving') === 'Saved'", painted=False)
+        timings["save to acknowledgement"].append(milliseconds)
+        # Even a fast reader leaves a moment between sentences.
+        lab.page.wait_for_timeout(150)
+    if let_it_learn:
+        expect(learning).to_have_count(0, timeout=600_000)
+    state = "in mid-training" if learning.count() else "model idle"
+    batch = root.locator(".aw-batch").text_content()
+    milliseconds = timed(lab, "Enter", f"text('.aw-batch') !== {batch!r} && text('.aw-line')")
+    timings[f"last save to next batch, {state}"].append(milliseconds)
+    expect(root.locator(".aw-saving")).to_have_text("Saved")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--done", type=int, default=200, help="sentences to start with")
+    parser.add_argument("--batches", type=int, default=10)
+    parser.add_argument("--split", default="sentences")
+    options = parser.parse_args()
+
+    timings: Timings = defaultdict(list)
+    with tempfile.TemporaryDirectory() as home, open_lab(Path(home)) as lab:
+        counts = build_project(options.corpus, lab.folder, done=options.done, split=options.split)
+        if counts["sentences"] - counts["done"] <= options.batches * BATCH_SIZE:
+            parser.error("The corpus is too small. Lower --done or --batches.")
+        lab.page.evaluate(_STOPWATCH)
+        time_opening(lab, timings)
+        for batch in range(options.batches):
+            time_batch(lab, timings, let_it_learn=batch % 2 == 1)
+
+    print(f"{counts['sentences']:,} sentences, {counts['done']:,} done at the start")
+    print(f"{platform.machine()}, {os.cpu_count()} cores\n")
+    print("| Wait | Runs | Median (ms) | Worst (ms) |\n|---|--:|--:|--:|")
+    for name, values in timings.items():
+        print(f"| {name} | {len(values)} | {statistics.median(values):.0f} | {max(values):.0f} |")
+
+
+if __name__ == "__main__":
+    main()
