@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator_widget.corpus.annotations import Entity, normalise_spans
+from annotator_widget.corpus.annotations import Entity
 from annotator_widget.corpus.documents import Sentence
 from annotator_widget.engines.crf.calibration import entity_confidence
 from annotator_widget.engines.crf.chain import Chain
@@ -16,7 +16,7 @@ from annotator_widget.engines.crf.cuts import Cuts, apply_cuts, learn_cuts
 from annotator_widget.engines.crf.entropy import bits
 from annotator_widget.engines.crf.tags import OUTSIDE, Mention, decode, encode, label_of
 from annotator_widget.engines.crf.token_features import Features, token_features
-from annotator_widget.engines.crf.tokens import Tokens, covering
+from annotator_widget.engines.crf.tokens import Tokens, covering, spans_of
 from annotator_widget.engines.crf.word_classes import WordClasses
 from annotator_widget.engines.protocol import EntityGuesses
 
@@ -88,7 +88,7 @@ class EntityModel:
 
         entities, distributions = [], []
         for number, (mention, (chance, shares)) in enumerate(sorted(found.items()), 1):
-            spans = normalise_spans([tokens[i][:2] for i in mention.tokens], text)
+            spans = spans_of(tokens, mention.tokens, text)
             label = self.labels[mention.label]
             confidence = entity_confidence(chance, self.examples)
             entities.append(

@@ -47,37 +47,38 @@ def token_features(tokens: Tokens, classes: WordClasses) -> list[Features]:
     ]
 
 
-def brief_shape(text: str) -> str:
+def _brief_shape(text: str) -> str:
     return re.sub(r"(.)\1+", r"\1", word_shape(text))
 
 
 @lru_cache(maxsize=40_000)
 def _views(word: Word, classes: tuple[int, ...]) -> _Views:
     lower = word.text.lower()
-    class_names = {f"c{level}": str(number) for level, number in enumerate(classes)}
+    coarse_to_fine = [(f"class{level}", str(number)) for level, number in enumerate(classes)]
     far = {
-        "w": lower,
-        "s3": lower[-3:],
-        "p3": lower[:3],
-        "b": brief_shape(word.text),
-        "pos": word.pos,
+        "word": lower,
+        "prefix3": lower[:3],
+        "suffix3": lower[-3:],
+        "brief": _brief_shape(word.text),
     }
     near = {
         **far,
-        **class_names,
+        **dict(coarse_to_fine[1:]),
         "glued": "" if word.after_space else "1",
-        "dep": word.dep,
+        "pos": word.pos,
     }
     own = {
         **near,
+        **dict(coarse_to_fine),
         **dict.fromkeys(("bias", *word.flags), "1"),
-        **{f"s{size}": lower[-size:] for size in (1, 2, 4)},
-        **{f"p{size}": lower[:size] for size in (2, 4, 5)},
+        **{f"prefix{size}": lower[:size] for size in (4, 5)},
+        **{f"suffix{size}": lower[-size:] for size in (2, 4)},
         "shape": word_shape(word.text),
         "whole": word.whole.lower(),
-        "wb": brief_shape(word.whole),
+        "whole_brief": _brief_shape(word.whole),
         "lemma": word.lemma,
         "tag": word.tag,
+        "dep": word.dep,
         "ner": word.ner,
     }
     places = (("", own), ("-2", far), ("-1", near), ("+1", near), ("+2", far))

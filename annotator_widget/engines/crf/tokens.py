@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
-from annotator_widget.corpus.annotations import Spans
+from annotator_widget.corpus.annotations import Spans, normalise_spans
 from annotator_widget.corpus.words import word_spans
 from annotator_widget.engines.crf.cache import BatchCache
 from annotator_widget.engines.crf.pipeline import load_pipeline
@@ -77,6 +77,10 @@ def covering(tokens: Tokens, spans: Spans) -> tuple[int, ...]:
         for start, end in spans
     )
     return tuple(dict.fromkeys(index for indices in touched for index in indices))
+
+
+def spans_of(tokens: Tokens, indices: Sequence[int], text: str) -> Spans:
+    return normalise_spans([(tokens[i].start, tokens[i].end) for i in indices], text)
 
 
 def _tokens(text: str, doc: Doc) -> Iterator[Token]:
