@@ -88,6 +88,20 @@ def test_with_subshells_edits_save_while_another_cell_runs(subshells, widget):
     assert exported_drugs(widget) == DRUGS
 
 
+def test_a_message_that_the_kernel_swallows_is_sent_again(widget, lab):
+    widget.create(widget.write({"a.txt": "Aspirin was given."}))
+    lab.run_cell("shown = project.annotate(); shown")
+    lab.python(
+        "def swallow_one_save(_, message, buffers):\n"
+        "    if message['type'] == 'save' and not lost: lost.append(message)\n"
+        "    else: shown._receive(shown, message, buffers)\n"
+        "lost = []; shown.on_msg(shown._receive, remove=True); shown.on_msg(swallow_one_save)"
+    )
+    finish(widget, DRUGS[:1])
+    assert exported_drugs(widget) == DRUGS[:1]
+    assert lab.python(value="len(lost)") == 1
+
+
 def test_a_reload_comes_back_to_the_draft(widget, lab):
     widget.start(TEXT)
     finish(widget, DRUGS[:1])

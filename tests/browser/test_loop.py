@@ -6,6 +6,7 @@ import shutil
 from playwright.sync_api import expect
 
 from tests.browser.annotator import records
+from tests.browser.lab import PATIENCE_SECONDS
 
 PAIRS = {
     "Aspirin": "headache",
@@ -60,7 +61,9 @@ def test_suggestions_become_labels_only_as_the_mode_says(widget, lab, sample_cor
     widget.create(source)
     widget.show(repr(sentences))
     offer = widget.root.get_by_role("button", name=re.compile(r"Show \d+ suggestion"))
-    offer.or_(widget.suggestions).first.wait_for()
+    expect(widget.root).to_contain_text(
+        re.compile(r"\d suggestion"), timeout=PATIENCE_SECONDS * 1000
+    )
     if offer.is_visible():
         expect(widget.suggestions).to_have_count(0)
         offer.click()

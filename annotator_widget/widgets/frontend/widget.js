@@ -33,12 +33,16 @@ function render({ model, el }) {
   /** @type {Message | undefined} */
   let oldest;
   let stallTimer = 0;
+  const stall = app.act(() => {
+    app.stalled = true;
+    // Interrupting the kernel can swallow the message that it was handling.
+    if (!outbox.failure) outbox.retry();
+  });
   app.redraw = () => {
     if (outbox.pending[0] !== oldest) {
       oldest = outbox.pending[0];
       app.stalled = false;
       window.clearTimeout(stallTimer);
-      const stall = app.act(() => Object.assign(app, { stalled: true }));
       if (oldest) stallTimer = window.setTimeout(stall, STALL_MILLISECONDS);
     }
     update();

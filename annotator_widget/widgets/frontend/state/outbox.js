@@ -6,6 +6,13 @@ import { randomId } from "./ids.js";
 /** @param {Message} message @returns {message is Snapshot & Stamp} */
 export const isSnapshot = (message) => "entities" in message;
 
+/** @param {Message} later @param {Message} earlier */
+function replaces(later, earlier) {
+  if (later.client !== earlier.client) return false;
+  if (isSnapshot(later) && isSnapshot(earlier)) return later.sentence === earlier.sentence;
+  return later.type === "mode" && earlier.type === "mode";
+}
+
 /** Numbers messages, sends them in order and keeps each until Python has it on disk. */
 export class Outbox {
   client = randomId();
@@ -61,11 +68,10 @@ export class Outbox {
       this.failure = reply.message;
       return undefined;
     }
-    // A failed snapshot must not be retried over a later one that was stored.
-    const stored = reply.type === "ack" && isSnapshot(message);
-    const outdated = (stored ? this.snapshots(message.sentence) : []).filter(
-      ({ client, seq }) => client === message.client && seq < message.seq,
-    );
+    // A message that failed or got lost must not be retried over a later one that was stored.
+    const earlier =
+      reply.type === "ack" ? this.pending.slice(0, this.pending.indexOf(message)) : [];
+    const outdated = earlier.filter((other) => replaces(message, other));
     const settled = [message, ...outdated];
     for (const gone of settled) {
       this.backup.erase(gone);
