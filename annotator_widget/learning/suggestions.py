@@ -17,7 +17,7 @@ from annotator_widget.learning.settings import Settings
 
 NO_GUESSES = Guesses(EntityGuesses(), RelationGuesses())
 # The share of wrong suggestions that need only other bounds or another label.
-_NEAR_MISSES = 0.2
+_NEAR_MISSES = 1 / 3
 _SAVED = PAPER_COSTS.missing - PAPER_COSTS.correct
 _LOST = (1 - _NEAR_MISSES) * PAPER_COSTS.spurious - _NEAR_MISSES * (
     PAPER_COSTS.missing - PAPER_COSTS.partial
