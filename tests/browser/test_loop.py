@@ -96,3 +96,18 @@ def test_an_empty_project_asks_for_text(widget):
     widget.reopen()
     expect(widget.root).to_contain_text("Add some text")
     expect(widget.button("Save and next")).to_be_disabled()
+
+
+def test_a_new_label_is_suggested_in_the_very_next_sentence(widget, lab):
+    widget.create(widget.write({"a.txt": "Aspirin helps. So take aspirin."}))
+    widget.show("project.sentences()")
+    widget.label("Aspirin", "Drug")
+    widget.expect_saved()
+    # With the page's timers held, the kernel's answer is what ends the wait, however slow it is.
+    widget.page.evaluate("() => { window.realTimeout = setTimeout; setTimeout = () => 0; }")
+    try:
+        widget.press("Enter")
+        expect(widget.text).to_contain_text("So take")
+    finally:
+        widget.page.evaluate("() => { setTimeout = window.realTimeout; }")
+    expect(widget.suggestions).to_contain_text(["Drug"])

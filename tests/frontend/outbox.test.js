@@ -10,7 +10,7 @@ test("the next view replays what was not acknowledged, in order, and shows it", 
   first.mark([0, 7], "Drug");
   first.ack(first.last);
   first.connected = false;
-  first.queue.save();
+  first.save();
   first.mark([14, 18], "Condition");
 
   const second = new View(twoOpen(), storage);
@@ -30,14 +30,14 @@ test("an edit made during a replay waits for it and builds on its revision", () 
   view.queue.receiveBatch(batch([item(1, { revision: 7 }), item(2)]));
   view.ack(view.last);
   assert.deepEqual([view.last.revision, view.last.entities.length], [7, 2]);
-  view.queue.save();
+  view.save();
   assert.equal(view.last.revision, 7);
 });
 
 test("messages that could not be sent go first when the connection is back", () => {
   const view = new View(twoOpen());
   view.connected = false;
-  view.queue.save();
+  view.save();
   view.connected = true;
   view.queue.skip();
   assert.equal(view.sent.map(({ type }) => type).join(), "save,skip");
@@ -45,7 +45,7 @@ test("messages that could not be sent go first when the connection is back", () 
 
 test("a write that may work later stays pending and is retried unchanged", () => {
   const view = new View(twoOpen());
-  view.queue.save();
+  view.save();
   view.fail(view.last, true);
   assert.deepEqual([view.outbox.failure, view.outbox.pending.length], ["No room", 1]);
   view.outbox.retry();
@@ -73,6 +73,6 @@ test("a full or damaged storage does not stop the work", () => {
   storage.setItem('annotator-widget:"study":a:1', "{");
   storage.setItem = () => assert.fail("The quota is used up");
   const view = new View(twoOpen(), storage);
-  view.queue.save();
+  view.save();
   assert.deepEqual([view.sent.length, view.outbox.backup.works], [1, false]);
 });

@@ -6,7 +6,7 @@ const NOTHING = { entities: [], relations: [] };
 
 test("saving moves to the next unfinished sentence, wraps round, then waits for a batch", () => {
   const view = new View(batch([item(1), item(2), item(3, { status: "done" })], { position: 2 }));
-  view.queue.save();
+  view.save();
   assert.equal(view.sheet.item.id, 1);
   view.queue.skip();
   assert.equal(view.queue.sheet, null);
@@ -29,7 +29,7 @@ for (const [mode, kept] of /** @type {const} */ ([
 ])) {
   test(`in mode ${mode} a save sends the suggestions and leaves ${kept} entities`, () => {
     const view = new View(batch([item(1, SUGGESTED)], { mode }));
-    view.queue.save();
+    view.save();
     assert.deepEqual([view.last.entities, view.last.mode], [SUGGESTED.entities, mode]);
     view.queue.back();
     const flags = view.sheet.annotations.entities.map(({ suggested }) => suggested);
@@ -41,7 +41,7 @@ test("a new model changes the coming sentences but only offers for the one on sc
   const view = new View(batch([item(1), item(2)]));
   view.queue.receiveBatch(batch([item(1, SUGGESTED), item(2, SUGGESTED)]));
   assert.deepEqual([view.sheet.annotations, view.queue.lateSuggestions], [NOTHING, 3]);
-  view.queue.save();
+  view.save();
   assert.deepEqual([view.last.entities, view.last.offer], [[], null]);
   assert.deepEqual(view.sheet.annotations.entities, SUGGESTED.entities);
 });
@@ -52,7 +52,7 @@ test("suggestions that were switched off are never sent, even after undo", () =>
   view.queue.setMode("off");
   editor.travel("undo");
   assert.deepEqual([view.last.entities, view.last.mode], [[], "off"]);
-  view.queue.save();
+  view.save();
   assert.deepEqual([view.sheet.annotations, view.sheet.offer], [NOTHING, null]);
 });
 
@@ -66,7 +66,7 @@ test("switching suggestions on adds them to the user's edits without repeating a
 
 test("a new batch does not interrupt an edit that is on its way", () => {
   const view = new View(batch([item(1)]));
-  view.queue.save();
+  view.save();
   view.queue.back();
   view.mark([0, 7], "Drug");
   view.queue.receiveBatch(batch([item(1), item(2)], { number: 2, first: 1, position: 2 }));
@@ -85,11 +85,28 @@ test("an edit that lost against another tab's gives way to it", () => {
 
 test("finishing identical sentences moves on when one of them is on screen", () => {
   const view = new View(batch([item(1), item(2), item(3)]));
-  view.queue.save();
+  view.save();
   view.ack(view.last, { identical: 1 });
   view.queue.finishIdentical();
   assert.deepEqual([view.last.type, view.last.sentence], ["finish_identical", 1]);
   view.queue.receiveBatch(batch([...[1, 2].map((id) => item(id, { status: "done" })), item(3)]));
   view.ack(view.last);
+  assert.equal(view.sheet.item.id, 3);
+});
+
+test("the sentence after a save has the suggestions that came with the answer", () => {
+  const view = new View(batch([item(1), item(2)]));
+  view.queue.save();
+  assert.equal(view.sheet.item.id, 1);
+  view.queue.receiveBatch(batch([item(1, { status: "done" }), item(2, SUGGESTED)]));
+  view.ack(view.last);
+  assert.equal(view.sheet.item.id, 2);
+  assert.deepEqual(view.sheet.annotations.entities, SUGGESTED.entities);
+});
+
+test("with a save unanswered, the next one does not wait", () => {
+  const view = new View(batch([item(1), item(2), item(3)]));
+  view.save();
+  view.queue.save();
   assert.equal(view.sheet.item.id, 3);
 });

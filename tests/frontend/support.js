@@ -136,6 +136,12 @@ export class View {
     return /** @type {types.Snapshot & types.Stamp} */ (this.sent.at(-1));
   }
 
+  /** Saves, and goes on without an answer. */
+  save() {
+    this.queue.save();
+    this.queue.moveOn();
+  }
+
   editor() {
     return new Editor(this.sheet, this.queue);
   }

@@ -20,6 +20,7 @@ import { page } from "./view/page.js";
  */
 
 const STALL_MILLISECONDS = 4000;
+const LEAVING_MILLISECONDS = 200;
 
 /** @param {{model: Model, el: HTMLElement}} context */
 function render({ model, el }) {
@@ -38,7 +39,13 @@ function render({ model, el }) {
     // Interrupting the kernel can swallow the message that it was handling.
     if (!outbox.failure) outbox.retry();
   });
+  let leavingTimer = 0;
+  const moveOn = app.act(() => queue.moveOn());
   app.redraw = () => {
+    if (!queue.leaving) {
+      window.clearTimeout(leavingTimer);
+      leavingTimer = 0;
+    } else leavingTimer ||= window.setTimeout(moveOn, LEAVING_MILLISECONDS);
     if (outbox.pending[0] !== oldest) {
       oldest = outbox.pending[0];
       app.stalled = false;
@@ -60,6 +67,13 @@ function render({ model, el }) {
   ];
   for (const [event, listener] of listeners) model.on(event, listener);
 
+  // Input that outruns the kernel's answer to a save is meant for the next sentence.
+  for (const type of ["keydown", "pointerdown"]) {
+    const hurry = (/** @type {Event & {repeat?: boolean}} */ { repeat }) => {
+      if (queue.leaving && !repeat) moveOn();
+    };
+    root.addEventListener(type, hurry, { capture: true });
+  }
   listenToKeys(app, root);
   listenToPointer(app, stage, root);
   for (const type of ["keydown", "pointerdown", "pointermove"]) {
@@ -81,6 +95,7 @@ function render({ model, el }) {
     document.removeEventListener("visibilitychange", noteVisibility);
     resizing.disconnect();
     window.clearTimeout(stallTimer);
+    window.clearTimeout(leavingTimer);
     root.remove();
   };
 }

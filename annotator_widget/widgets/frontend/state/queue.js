@@ -18,6 +18,8 @@ export class Queue {
   notice = null;
   /** The last saved sentence with open copies. @type {{item: Item, count: number} | null} */
   identical = null;
+  /** Whether the sheet is saved, and stays only until Python answers. */
+  leaving = false;
   #clock;
 
   /** @param {Batch} batch @param {Schema} schema @param {Outbox} outbox @param {Clock} clock */
@@ -61,6 +63,7 @@ export class Queue {
 
   /** @param {Item | undefined} item */
   show(item) {
+    this.leaving = false;
     this.sheet = item ? this.#copy(item) : null;
     this.#clock.watch(item?.id ?? null);
     this.#visit();
@@ -75,9 +78,17 @@ export class Queue {
     this.#post(this.sheet?.status === "done" ? "save" : "draft");
   }
 
+  /** Python's answer brings the next sentence the labels just saved, so a prompt one is awaited. */
   save() {
+    const keepsUp = this.outbox.pending.every(({ type }) => type === "draft");
     this.#post("save");
-    this.#advance();
+    if (this.sheet && keepsUp && this.mode !== "off") this.leaving = true;
+    else this.#advance();
+  }
+
+  /** Ends the wait after a save. */
+  moveOn() {
+    if (this.leaving) this.#advance();
   }
 
   skip() {
@@ -132,6 +143,7 @@ export class Queue {
     }
     this.outbox.flush();
     if (!this.sheet) this.#advance();
+    else if (message.type === "save") this.moveOn();
   }
 
   /** @param {number} sentence @param {Reply} reply */
