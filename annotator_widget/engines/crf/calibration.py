@@ -13,7 +13,7 @@ ENTITY_SLOPE = 0.65
 def entity_confidence(chance: float, examples: int) -> float:
     chance = min(chance, 1.0)
     right, wrong = chance**ENTITY_SLOPE, (1 - chance) ** ENTITY_SLOPE
-    return float(right / (right + wrong)) * examples / (examples + 1)
+    return float(right / (right + wrong)) * examples / (examples + 4)
 
 
 def relation_confidence(chance: float, examples: int) -> float:

@@ -12,8 +12,8 @@ from pycrfsuite import Tagger
 from annotator_widget.engines.crf.tags import OUTSIDE
 from annotator_widget.engines.crf.token_features import Features
 
-# About how sure a CRF trained for likelihood is of an entity's tag in its own training data.
-TYPICAL_MARGINAL = 0.9
+# Just under how sure a CRF trained for likelihood is of an entity's tag in its own training data.
+TYPICAL_MARGINAL = 0.85
 _FACTORS = np.geomspace(1, 64, 32).tolist()
 # In crfsuite's model file: where the header gives the feature table's offset, and its layout.
 _TABLE_OFFSET_AT = 28
