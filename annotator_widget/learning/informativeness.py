@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from annotator_widget.corpus.words import word_spans
 from annotator_widget.engines.protocol import (
     Distribution,
     EntityGuesses,
     RelationGuesses,
     Vectors,
 )
+from annotator_widget.learning.terms import rough_words
 
 Floats = NDArray[np.float64]
 _ROWS_AT_ONCE = 1_000
+# A word in this share of the texts is as common as counts.
+_COMMON_SHARE = 0.02
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +63,9 @@ def informativeness(
             for guess in guesses
         ]
     else:
-        parts = [_entropy_with_doubt(guess) for guess in guesses]
+        parts = list(map(_entropy_for_length, texts, guesses))
+        # Being unlike all that is done lowers a sentence's worth, but never to nothing.
+        density = (1 + density) / 2 * _typicality(texts)
     table = np.array(parts, dtype=np.float64).reshape(len(texts), 2)
     return Informativeness(table[:, 0], table[:, 1], density, beta)
 
@@ -80,14 +87,26 @@ def _mean_entropy(guesses: EntityGuesses | RelationGuesses) -> float:
     return sum(map(entropy, guesses.distributions)) / max(len(guesses.distributions), 1)
 
 
-def _entropy_with_doubt(guess: Guesses) -> tuple[float, float]:
+def _entropy_for_length(text: str, guess: Guesses) -> tuple[float, float]:
     """Counts what the model left unlabelled too, so finding nothing does not mean certainty."""
-    entities, relations = guess.entities, guess.relations
-    places = len(entities.entities) + 1
-    return (
-        (sum(map(entropy, entities.distributions)) + entities.doubt) / places,
-        (sum(map(entropy, relations.distributions)) + relations.doubt) / places,
+    # The work in a sentence grows faster than its length, since relations are between pairs.
+    work = (1 + len(word_spans(text)) / 10) ** 1.5
+    entities, relations = (
+        (sum(map(entropy, part.distributions)) + part.doubt) / work
+        for part in (guess.entities, guess.relations)
     )
+    return entities, relations
+
+
+def _typicality(texts: Sequence[str]) -> Floats:
+    """Up to 1, as a text's words are common in the others. Models are least sure of oddities."""
+    words = [dict.fromkeys(rough_words(text)) for text in texts]
+    frequency = Counter(word for own in words for word in own)
+    common = max(_COMMON_SHARE * len(texts), 1)
+    weight = {word: math.log1p(min(count, common)) for word, count in frequency.items()}
+    # One more word, a rare one, keeps a text with few words or none from either extreme.
+    means = [(sum(map(weight.__getitem__, own)) + math.log(2)) / (len(own) + 1) for own in words]
+    return (np.array(means, dtype=np.float64) / math.log1p(common)) ** 3
 
 
 def _unit_rows(vectors: Vectors) -> Vectors:

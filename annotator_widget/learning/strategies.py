@@ -12,6 +12,7 @@ import numpy as np
 
 from annotator_widget.corpus.words import word_spans
 from annotator_widget.learning.informativeness import Floats
+from annotator_widget.learning.terms import rough_words
 
 NEEDING_NO_MODEL = ("random", "in-order", "longest")
 # The first batch is chosen while the user waits, so from a sample.
@@ -41,7 +42,7 @@ def most_informative(
         return [int(index) for index in np.argsort(-values, kind="stable")[:count]]
     from sklearn.feature_extraction.text import HashingVectorizer
 
-    words = HashingVectorizer(analyzer=_words, binary=True).transform([*texts, *in_hand])
+    words = HashingVectorizer(analyzer=rough_words, binary=True).transform([*texts, *in_hand])
     candidates = words[: len(texts)]
     likeness = np.zeros(len(texts))
     for row in range(len(texts), words.shape[0]):
@@ -55,14 +56,9 @@ def most_informative(
     return chosen
 
 
-def _words(text: str) -> list[str]:
-    words = (text[start:end].lower() for start, end in word_spans(text))
-    return ["0" if word[0].isdigit() else word for word in words if word[0].isalnum()]
-
-
 def _representative(texts: Sequence[str], count: int) -> list[int]:
     """Greedily cover the words that recur in the pool, at a reasonable length."""
-    words = [dict.fromkeys(_words(text)) for text in texts]
+    words = [dict.fromkeys(rough_words(text)) for text in texts]
     frequency = Counter(word for sentence in words for word in sentence)
     weight = {
         word: math.log(n + 0.2) * math.log(2 * len(texts) / n) for word, n in frequency.items()

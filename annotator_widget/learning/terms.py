@@ -15,6 +15,12 @@ def term_of(text: str) -> Term:
     return tuple(_folded(text[start:end]) for start, end in word_spans(text))
 
 
+def rough_words(text: str) -> list[str]:
+    """For telling how alike texts are: lower case, no punctuation, and all numbers the same."""
+    words = (text[start:end].lower() for start, end in word_spans(text))
+    return ["0" if word[0].isdigit() else word for word in words if word[0].isalnum()]
+
+
 def within(inner: Span, outer: Span) -> bool:
     return outer[0] <= inner[0] and inner[1] <= outer[1]
 
