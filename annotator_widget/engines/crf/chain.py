@@ -25,13 +25,12 @@ TRAINERS: dict[str, dict[str, Any]] = {
     "passive-aggressive": {"algorithm": "pa", "max_iterations": 10},
 }
 # L-BFGS needs more steps the more data there is. Beyond this size, stochastic gradient descent
-# gets nearer to the same optimum in a fixed number of passes, which keeps the time linear.
+# gets nearer to an optimum in a fixed number of passes, which keeps the time linear.
 MOST_TOKENS_FOR_LBFGS = 25_000
 _DESCENT: dict[str, Any] = {
     "algorithm": "l2sgd",
-    "c2": TRAINERS["lbfgs"]["c2"],
+    "c2": 1.0,
     "max_iterations": 20,
-    "calibration_eta": 0.01,
     "calibration_candidates": 1,
     "calibration_max_trials": 1,
     "calibration_samples": 100,
@@ -58,8 +57,7 @@ class Chain:
         seed: int,
     ) -> Chain:
         """`features` gives those of the sentence at an index: all at once would be too large."""
-        is_large = sum(map(len, tags)) > MOST_TOKENS_FOR_LBFGS
-        settings = _DESCENT if trainer == "lbfgs" and is_large else TRAINERS[trainer]
+        settings = _settings(trainer, sum(map(len, tags)))
         # crfsuite shuffles with the C library's generator, and has no seed of its own.
         ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).srand(seed + 1)
         with TemporaryDirectory() as folder:
@@ -79,6 +77,14 @@ class Chain:
         marginal = self._tagger.marginal
         places = range(len(features))
         return best, np.array([[marginal(tag, place) for tag in self.tags] for place in places])
+
+
+def _settings(trainer: str, tokens: int) -> dict[str, Any]:
+    if trainer != "lbfgs" or tokens <= MOST_TOKENS_FOR_LBFGS:
+        return TRAINERS[trainer]
+    # crfsuite's step hardly decays, so more data needs a smaller one or the weights end up noisy.
+    step = 0.01 * min(1, 2 * MOST_TOKENS_FOR_LBFGS / tokens) ** (1 / 3)
+    return {**_DESCENT, "calibration_eta": step}
 
 
 def _in_pieces(sequences: Iterable[Sequence[T]]) -> Iterator[Sequence[T]]:
