@@ -34,7 +34,7 @@ def test_arcs_follow_the_schema_and_can_be_edited(widget):
 
     widget.drag(widget.find("Aspirin"), widget.find("pain"))
     expect(widget.button("treats: Aspirin → pain")).to_be_visible()
-    widget.drag(widget.entities.nth(1), widget.entities.nth(2))
+    widget.drag(widget.entities.filter(has_text="Negated"), widget.button("Condition: fever"))
     widget.press("Escape")
     widget.drag(widget.find("pain"), widget.button("Condition: fever"))
     expect(widget.root.locator(".aw-chip bdi")).to_have_text(["causes", "precedes"])
@@ -113,3 +113,17 @@ def test_saving_one_copy_offers_to_finish_the_others(widget):
     widget.button("Finish 499 identical sentences too").click()
     expect(widget.root).to_contain_text("Nothing is left to annotate")
     assert len((widget.export() / "a.ann").read_text().splitlines()) == 1000
+
+
+def test_slips_are_caught(widget):
+    conf = "[entities]\nDrug\nSign\n[relations]\neases Arg1:Drug, Arg2:Sign\n"
+    widget.create(widget.write({"a.txt": "Aspirin eases pain.", "annotation.conf": conf}))
+    widget.show()
+    widget.mark("Aspirin")
+    widget.press("Enter")
+    expect(widget.notices).to_contain_text("has no label yet")
+    widget.type_label("drug")
+    widget.label("pain", "Sign")
+    widget.drag(widget.find("pain"), widget.find("Aspirin"))
+    expected = {"Drug 0 7\tAspirin", "Sign 14 18\tpain", "eases Arg1:T1 Arg2:T2"}
+    assert records(widget.save_and_export()) == expected

@@ -49,3 +49,11 @@ def test_control_s_saves_the_notebook(widget, lab):
     notebook = lab.folder / "test.ipynb"
     wait_until(lambda: widget.folder.name in notebook.read_text(), "the notebook to be saved")
     expect(widget.text).to_contain_text("Aspirin")
+
+
+def test_the_command_palette_opens_from_the_widget(widget):
+    widget.start("Aspirin eases pain.")
+    widget.press("Control+Shift+C")
+    palette = widget.page.locator(".jp-ModalCommandPalette input")
+    expect(palette).to_be_focused()
+    widget.press("Escape")

@@ -48,6 +48,13 @@ export class App {
     return this.editor?.choices ?? { kind: /** @type {const} */ ("entity"), names };
   }
 
+  save() {
+    const { editor } = this;
+    if (editor?.selection && !editor.id) {
+      editor.notice = "What you marked has no label yet. Give it one, or press Esc to drop it.";
+    } else this.queue.save();
+  }
+
   /** @param {string} name */
   label(name) {
     this.naming = false;

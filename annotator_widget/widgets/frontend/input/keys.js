@@ -4,7 +4,7 @@ import { LABEL_KEYS } from "../view/palette.js";
 
 /** @type {Record<string, (app: App) => unknown>} */
 const COMMANDS = {
-  enter: ({ queue }) => queue.save(),
+  enter: (app) => app.save(),
   s: ({ queue }) => queue.skip(),
   b: ({ queue }) => queue.back(),
   a: ({ editor }) => editor?.accept(),
@@ -20,6 +20,8 @@ const COMMANDS = {
   l: (app) => Object.assign(app, { naming: true }),
   "?": (app) => Object.assign(app, { helpOpen: !app.helpOpen }),
 };
+// Saving the notebook, and the command palette.
+const FOR_JUPYTER = ["ctrl+s", "ctrl+shift+c"];
 const REPEATABLE = ["n", "shift+n", "ctrl+z", "ctrl+shift+z", "ctrl+y"];
 
 /**
@@ -58,8 +60,8 @@ function respond(app, root, event) {
   const chord = chordOf(event);
   const target = /** @type {Element} */ (event.target);
   const { editor } = app;
-  if (chord === "ctrl+s") {
-    saveNotebook(root, event);
+  if (FOR_JUPYTER.includes(chord)) {
+    passOn(root, event);
     return true;
   }
   if (target.matches("input[type=text]")) return false;
@@ -90,8 +92,8 @@ function respond(app, root, event) {
 }
 
 /** Repeats the key just outside the widget, where JupyterLab listens. @param {HTMLElement} root @param {KeyboardEvent} event */
-function saveNotebook(root, { key, code, keyCode, ctrlKey, metaKey }) {
-  const init = { key, code, keyCode, ctrlKey, metaKey, bubbles: true, cancelable: true };
+function passOn(root, { key, code, keyCode, ctrlKey, metaKey, shiftKey }) {
+  const init = { key, code, keyCode, ctrlKey, metaKey, shiftKey, bubbles: true, cancelable: true };
   root.parentElement?.dispatchEvent(new KeyboardEvent("keydown", init));
 }
 

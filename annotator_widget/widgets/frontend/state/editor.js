@@ -103,7 +103,13 @@ export class Editor {
 
   /** @param {string} source @param {string} target */
   link(source, target) {
+    this.selection = { kind: "link", source: target, target: source };
+    const fitsBackwards = this.choices.names.length > 0;
     this.selection = { kind: "link", source, target };
+    // An arc drawn against the only direction that the schema allows is turned round.
+    if (fitsBackwards && !this.choices.names.length) {
+      this.selection = { kind: "link", source: target, target: source };
+    }
     const { names } = this.choices;
     if (names.length === 1) this.label(names[0]);
   }
@@ -112,6 +118,7 @@ export class Editor {
   label(label) {
     const { selection, entity, ends } = this;
     const { kind } = this.choices;
+    this.notice = null;
     if (!hasLabel(this.#host.schema, kind, label)) this.#host.addLabel(kind, label);
     if (selection?.kind === "span") {
       this.#putEntity({ ...drawn(), label, spans: selection.spans, attributes: {} });

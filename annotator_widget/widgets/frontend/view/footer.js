@@ -27,7 +27,7 @@ export function controls(app) {
     ["Undo", () => app.editor?.travel("undo"), () => queue.sheet?.past.length],
     ["Redo", () => app.editor?.travel("redo"), () => queue.sheet?.future.length],
     ["Skip", () => queue.skip(), () => queue.sheet],
-    ["Save and next", () => queue.save(), () => queue.sheet],
+    ["Save and next", () => app.save(), () => queue.sheet],
   ];
   const buttons = commands.map(([name, change]) =>
     button(app.act(change), { class: "aw-button" }, name),

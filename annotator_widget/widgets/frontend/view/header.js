@@ -38,15 +38,16 @@ export function standing(app) {
   const read = () => ({ ...app.status, pending: app.queue.outbox.pending.length });
   return panel({ class: "aw-group" }, read, (state) => {
     const { done, total, learning, engine, pending } = state;
-    const model = state.next_ready ? "Next batch ready" : learning && "Learning";
+    const ready = state.next_ready && !state.error;
+    const model = ready ? "Next batch ready" : learning && "Learning";
     const attributes = {
-      class: state.next_ready ? "aw-model aw-ready" : "aw-model",
+      class: ready ? "aw-model aw-ready" : "aw-model",
       title: engine,
     };
     return [
       html("span", { class: "aw-muted", title: `of ${total} sentences` }, `${done} done`),
       model && muted("·"),
-      model && html("span", attributes, model, state.next_ready && learning && muted(", learning")),
+      model && html("span", attributes, model, ready && learning && muted(", learning")),
       muted("·"),
       html(
         "span",

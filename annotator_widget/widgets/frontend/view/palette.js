@@ -45,7 +45,10 @@ export function palette(app) {
     if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
     event.preventDefault();
     event.stopPropagation();
-    const name = input.value.trim();
+    const typed = input.value.trim();
+    // A slip of the Shift key must not make a second label.
+    const alike = app.choices.names.filter((known) => known.toLowerCase() === typed.toLowerCase());
+    const name = alike.length === 1 ? alike[0] : typed;
     app.naming = false;
     if (event.key === "Enter" && name) app.label(name);
     app.redraw();
