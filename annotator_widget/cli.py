@@ -3,6 +3,7 @@
 import json
 import sys
 import warnings
+from importlib import metadata
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -27,6 +28,12 @@ Metric = Annotated[str, _option("exact or ehealthkd.")]
 EngineName = Annotated[str | None, _option("crf.", "--engine")]
 Pipeline = Annotated[str | None, _option("An installed spaCy pipeline; by default a blank one.")]
 Trainer = Annotated[str | None, _option("lbfgs or passive-aggressive.")]
+
+
+@app.callback(invoke_without_command=True)
+def _version(version: Annotated[bool, _option("Print the version.", "--version")] = False) -> None:
+    if version:
+        print(metadata.version("annotator-widget"))
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
@@ -142,7 +149,7 @@ def predict(
     source: Path,
     out: Path,
     keep_entities: Annotated[
-        bool, _option("Keep the source's annotations and add only relations.", "--keep-entities")
+        bool, _option("Use the source's entities, and predict only relations.", "--keep-entities")
     ] = False,
     split: Split = "sentences",
 ) -> None:

@@ -18,6 +18,7 @@ from annotator_widget.learning.settings import Mode
 from annotator_widget.store.listings import count_project
 from annotator_widget.workflow.exporting import FORMATS, export_brat
 from annotator_widget.workflow.importing import add_corpus
+from annotator_widget.workflow.queue import as_picks
 from annotator_widget.workflow.reports import Report, counted
 from annotator_widget.workflow.workspace import open_workspace
 
@@ -89,7 +90,7 @@ class Project:
 
     @property
     def schema(self) -> Schema:
-        """Setting it adds labels and redefines those of the same name; it removes none."""
+        """Setting it replaces the labels, except that those in use stay."""
         return self._workspace.schema
 
     @schema.setter
@@ -111,16 +112,13 @@ class Project:
             report.show()
         return report
 
-    def annotate(self, sentences: Iterable[int | str] | int | str | None = None) -> Annotator:
-        """The widget. `sentences`, by id or by text, make the next batch."""
+    def annotate(
+        self, sentences: DataFrame | Iterable[int | str] | int | str | None = None
+    ) -> Annotator:
+        """The widget. `sentences`, by id, by text or as rows of a table, make the next batch."""
         from annotator_widget.widgets.annotator import Annotator
 
-        if sentences is None:
-            return Annotator(self._workspace)
-        if hasattr(sentences, "columns"):
-            return Annotator(self._workspace, sentences["sentence"])  # type: ignore[index]
-        is_one = isinstance(sentences, str) or not isinstance(sentences, Iterable)
-        return Annotator(self._workspace, [sentences] if is_one else sentences)  # type: ignore[arg-type,list-item]
+        return Annotator(self._workspace, None if sentences is None else as_picks(sentences))
 
     def export(
         self,

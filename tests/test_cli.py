@@ -29,7 +29,8 @@ def test_from_a_corpus_to_scored_predictions(tmp_path, sample_corpus):
     run("train", study, model, "--engine", "crf")
     run("predict", model, sample_corpus, tmp_path / "predicted", "--keep-entities")
     scores = json.loads(run("evaluate", sample_corpus, tmp_path / "predicted", "--json").stdout)
-    assert scores["entities"]["f1"] == scores["relations"]["recall"] == 1
+    assert scores["entities"]["f1"] == 1
+    assert 0.5 < scores["relations"]["recall"] < 1
 
 
 def test_simulate_writes_a_row_a_batch(tmp_path, sample_corpus):

@@ -44,7 +44,8 @@ def test_only_the_name_of_a_users_engine_is_stored(project):
         ({"beta": float("nan")}, "number from 0 up"),
         ({"strategy": "papers"}, "Did you mean 'paper'"),
         ({"language": "english"}, "Unknown language 'english'"),
-        ({"engine": object()}, "Unknown engine"),
+        ({"engine": object()}, "an instance with the methods"),
+        ({"pipeline": "xx_missing"}, "spacy download xx_missing"),
     ],
 )
 def test_a_wrong_setting_says_why_and_creates_nothing(tmp_path, settings, told):

@@ -101,10 +101,16 @@ class Annotations:
 
     def with_id_prefix(self, prefix: str) -> Annotations:
         """The same annotations under ids that can stand beside those of another sentence."""
+        new = {entity.id: prefix + entity.id for entity in self.entities}
         return Annotations(
-            tuple(replace(e, id=prefix + e.id) for e in self.entities),
+            tuple(replace(entity, id=new[entity.id]) for entity in self.entities),
             tuple(
-                replace(r, id=prefix + r.id, source=prefix + r.source, target=prefix + r.target)
+                replace(
+                    r,
+                    id=prefix + r.id,
+                    source=new.get(r.source, r.source),
+                    target=new.get(r.target, r.target),
+                )
                 for r in self.relations
             ),
         )

@@ -32,6 +32,8 @@ class Document:
     statuses: tuple[Status, ...] = ()
     # The annotation file as it was imported: export changes only the lines that were edited.
     standoff: str = ""
+    # The sentences, by index, that lack an entity because its imported line does not fit the text.
+    incomplete: frozenset[int] = frozenset()
 
     def with_status(self, status: Status) -> Document:
         return replace(self, statuses=(status,) * len(self.ranges))

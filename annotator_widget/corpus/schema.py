@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -101,7 +101,9 @@ class Schema:
         attribute_labels = [
             label
             if isinstance(label, AttributeLabel)
-            else AttributeLabel(label, values=tuple(name for name, _ in _entries(values or ())))
+            else AttributeLabel(
+                label, values=tuple(str(name) for name, _ in _entries(values or ()))
+            )
             for label, values in _entries(attributes)
         ]
         if unknown := undirected - {label.name for label in relation_labels}:
@@ -128,8 +130,8 @@ class Schema:
             attributes=self.attributes + other.attributes,
         )
 
-    def updated(self, newer: Schema) -> Schema:
-        """`newer`, followed by the labels that it lacks. What only an import can say is kept."""
+    def updated(self, newer: Schema, in_use: Collection[str]) -> Schema:
+        """`newer`, followed by the labels in use that it lacks. What only an import knows stays."""
 
         def carried(labels: tuple[L, ...], earlier: tuple[L, ...]) -> list[L]:
             known = {label.name: vars(label) for label in earlier}
@@ -149,7 +151,13 @@ class Schema:
             carried(newer.entities, self.entities),
             carried(newer.relations, self.relations),
             attributes=carried(newer.attributes, self.attributes),
-        ).merged(self)
+        ).merged(
+            Schema(
+                (e for e in self.entities if e.name in in_use),
+                (r for r in self.relations if r.name in in_use),
+                attributes=(a for a in self.attributes if a.name in in_use),
+            )
+        )
 
     def covering(self, used: Iterable[Annotations]) -> Schema:
         """This schema, widened to allow every label, pairing and attribute that is in use."""

@@ -23,6 +23,15 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
+class Exported:
+    """Where a text in an export came from."""
+
+    writer: str
+    document: str
+    is_excerpt: bool
+
+
+@dataclass(frozen=True)
 class Loaded:
     """A document, and what is known of it beyond its content."""
 
@@ -32,8 +41,10 @@ class Loaded:
     folder: str = ""
     # (annotation id, line): imported lines that are not drawn and go with that annotation.
     dependents: tuple[tuple[str, str], ...] = ()
-    # The sentences, by index, that lack an entity because its line does not fit the text.
-    incomplete: frozenset[int] = frozenset()
+    exported: Exported | None = None
+    # Whether the user asked for its status or its split, and did not just take the default.
+    status_given: bool = False
+    split_given: bool = False
 
 
 @dataclass

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -18,13 +18,13 @@ def write_folder(
     folder: Path,
     files: Mapping[str, bytes],
     entries: dict[str, Entry],
-    *,
     writer: str,
-    remove_outdated: bool,
-) -> None:
+    documents: Collection[str] = (),
+) -> list[str]:
     """Write `files` and their manifest. A refusal or a full disk changes nothing.
 
-    `writer` names who writes: a folder takes files from one writer only.
+    A folder takes files from one `writer` only. What it wrote earlier for any of `documents`, and
+    does not write now, is removed; the names of those files are returned.
     """
     try:
         root = folder.resolve()
@@ -34,7 +34,7 @@ def write_folder(
                 f"{folder} holds the output of another project or of `predict`. Nothing was "
                 "written. Delete it, or choose another folder."
             )
-        _update(root, earlier, files, entries, remove_outdated)
+        return _update(root, earlier, files, entries, documents)
     except OSError as error:
         told = f"Cannot write {error.filename or folder}: {error.strerror}."
         raise AnnotatorError(told) from error
@@ -45,8 +45,8 @@ def _update(
     earlier: Manifest,
     files: Mapping[str, bytes],
     entries: dict[str, Entry],
-    remove_outdated: bool,
-) -> None:
+    documents: Collection[str],
+) -> list[str]:
     wanted = {name: checksum(data) for name, data in files.items()}
     present = _checksums(root, {*wanted, *earlier.checksums, *earlier.texts})
     ours = {name for name, sum_ in present.items() if sum_ in earlier.checksums.get(name, ())}
@@ -59,7 +59,9 @@ def _update(
         )
     # An outdated text stays with its annotations if someone has edited either of them.
     edited = {_stem(name) for name in present.keys() - ours}
-    outdated = {n for n in ours - wanted.keys() if remove_outdated and _stem(n) not in edited}
+    stems = {_stem(name) for name, entry in earlier.texts.items() if entry.document in documents}
+    stems -= edited
+    outdated = {name for name in ours - wanted.keys() if _stem(name) in stems}
     remaining = present.keys() - outdated
     texts = {name: entry for name, entry in earlier.texts.items() if name in remaining} | entries
     # A file that was there first, even with the very same content, does not become ours.
@@ -74,6 +76,7 @@ def _update(
         (MANIFEST, Manifest(earlier.writer, after, texts).to_bytes()),
     ]
     _stage_and_apply(root, steps)
+    return sorted(outdated)
 
 
 def _stage_and_apply(root: Path, steps: Sequence[tuple[str, bytes | None]]) -> None:

@@ -14,15 +14,20 @@ from annotator_widget.corpus.errors import AnnotatorError, require_choice
 from annotator_widget.corpus.schema import Schema
 from annotator_widget.corpus.splitting import Split
 from annotator_widget.formats.brat.conf_reading import read_configuration
-from annotator_widget.formats.brat.folders import SUFFIXES, read_brat
+from annotator_widget.formats.brat.folders import read_brat
 from annotator_widget.formats.brat.names import with_imported_names
+from annotator_widget.formats.brat.walking import SUFFIXES
 from annotator_widget.formats.loaded import Corpus, ReadOptions
 from annotator_widget.formats.strings import read_strings
 
 Source = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | Mapping[str, str]
-# A mistyped path must not become a one-word document.
-_PLAINLY_A_PATH = re.compile(r"(?!\w+://).{1,200}(?:[\\/]|\.(?:txt|ann|csv))", re.IGNORECASE)
-_ONE_WORD = re.compile(r"[\w.~:\\/-]+(?<![.:])", re.ASCII)
+# A mistyped path must not become a document. Up to four words with a slash in the first, or with
+# a file's ending, are plainly one; a lone word with no sentence punctuation may be.
+_PLAINLY_A_PATH = re.compile(
+    r"(?!\w+://)(?:[^\s\\/]*[\\/]\S*(?: \S+){0,3}(?<![.!?])|(?:\S+ ){0,3}\S+(?:[\\/]|\.[a-z]{2,4}))"
+)
+_ONE_WORD = re.compile(r"[\w.~*\-](?<![\u0e00-\uffff])[\w.~*\-]*(?<!\.)")
+_LONGEST_PATH = 300
 
 
 def read(
@@ -47,7 +52,12 @@ def read(
             corpus.schema = corpus.schema.merged(part.schema)
     corpus.schema = corpus.schema.covering(document.annotations for document in corpus.documents)
     if status is not None:
-        corpus.loaded = [replace(x, document=x.document.with_status(status)) for x in corpus.loaded]
+        corpus.loaded = [
+            replace(item, document=item.document.with_status(status), status_given=True)
+            for item in corpus.loaded
+        ]
+    if split != "sentences":
+        corpus.loaded = [replace(item, split_given=True) for item in corpus.loaded]
     return corpus
 
 
@@ -80,13 +90,13 @@ def _read_source(source: object, options: ReadOptions) -> list[Corpus]:
     else:
         raise AnnotatorError(f"Cannot read {source!r:.40}. Give a folder, a file or texts.")
     if are_paths:
-        return [read_brat(_checked(Path(item).expanduser()), options) for item in items]
+        return [read_brat(_checked(item), options) for item in items]
     return [Corpus(list(read_strings(((None, item) for item in items), options)))]
 
 
 def _is_path(item: object) -> bool:
     if isinstance(item, str):
-        return exists(item) or bool(_PLAINLY_A_PATH.fullmatch(item))  # noqa: PTH110
+        return exists(item) or bool(len(item) < _LONGEST_PATH and _PLAINLY_A_PATH.fullmatch(item))  # noqa: PTH110
     return isinstance(item, os.PathLike)
 
 
@@ -94,13 +104,12 @@ def _could_be_path(item: object) -> bool:
     return _is_path(item) or (isinstance(item, str) and bool(_ONE_WORD.fullmatch(item)))
 
 
-def _checked(path: Path) -> Path:
+def _checked(source: str | os.PathLike[str]) -> Path:
+    path = Path(source).expanduser()
     # Unlike Path.exists, this does not raise on a name that is too long.
     if not exists(path):  # noqa: PTH110
-        raise AnnotatorError(
-            f"There is no file or folder {str(path)!r:.300}. "
-            "To add that as a text, pass {'its id': text}."
-        )
+        hint = " To add that as a text, pass {'its id': text}." * isinstance(source, str)
+        raise AnnotatorError(f"There is no file or folder {str(path)!r:.300}.{hint}")
     if not path.is_dir() and path.suffix.lower() not in SUFFIXES:
         raise AnnotatorError(f"Cannot read {path}: give a .txt file, or a folder of them.")
     return path

@@ -38,8 +38,13 @@ class Settings:
     copying: bool = True
 
     def __post_init__(self) -> None:
-        if isinstance(self.engine, type) or not isinstance(self.engine, Engine):
+        if isinstance(self.engine, str):
             require_choice("engine", self.engine, ENGINES)
+        elif isinstance(self.engine, type) or not isinstance(self.engine, Engine):
+            raise AnnotatorError(
+                "An engine is a name, or an instance with the methods learn, entities, relations "
+                "and vectors."
+            )
         require_choice("trainer", self.trainer, TRAINERS)
         require_choice("strategy", self.strategy, STRATEGIES)
         require_choice("suggestions setting", self.suggestions, get_args(Mode))

@@ -6,7 +6,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Connection, Table, and_, exists, func, or_, select
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Connection,
+    Table,
+    and_,
+    exists,
+    func,
+    or_,
+    select,
+    union,
+)
 
 from annotator_widget.corpus.annotations import Annotations, Entity, Relation, Span
 from annotator_widget.store.bulk import insert_rows
@@ -50,6 +61,13 @@ def count_annotations(connection: Connection) -> dict[str, int]:
 
     ends = map(is_there, relations.c["source", "target"])
     return {"entities": count(entities), "relations": count(relations, *ends)}
+
+
+def labels_in_use(connection: Connection) -> set[str]:
+    """The names of entity labels, relation labels and attributes, in any annotator's version."""
+    names = set(connection.scalars(union(select(entities.c.label), select(relations.c.label))))
+    attributes = select(entities.c.attributes).where(entities.c.attributes.is_not(None))
+    return names | {name for pairs in connection.scalars(attributes) for name, _ in pairs}
 
 
 def _counts_for(table: Table) -> ColumnElement[bool]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, Table, exists, func, literal, or_, select
+from sqlalchemy import Connection, Row, Table, exists, func, literal, select
 
 from annotator_widget.corpus.annotations import Annotations
 from annotator_widget.corpus.documents import Document
@@ -33,7 +33,6 @@ class Arrival:
     identity: Identity
     document: Document
     dependents: Sequence[tuple[str, str]]
-    incomplete: Collection[int]
 
 
 def read_identities(connection: Connection) -> dict[int, Identity]:
@@ -56,18 +55,17 @@ def read_standoff(connection: Connection, document_id: int) -> str:
     return str(connection.scalar(select(documents.c.standoff).filter_by(id=document_id)))
 
 
-def is_untouched(connection: Connection, document_id: int) -> bool:
-    """Whether the document has no annotations, and no sentence of it has been worked on."""
-    worked_on = exists().where(
-        sentences.c.document_id == document_id,
-        or_(sentences.c.status != "open", sentences.c.revision > 0),
-    )
-    return not connection.scalar(select(worked_on))
+def was_worked_on(connection: Connection, document_id: int) -> bool:
+    edited = exists().where(sentences.c.document_id == document_id, sentences.c.revision > 0)
+    return bool(connection.scalar(select(edited)))
 
 
-def fill_document(connection: Connection, id_: int, arrival: Arrival, annotator: str) -> None:
-    """Give an untouched document the sentences and annotations that have arrived for its text."""
+def renew_document(connection: Connection, id_: int, arrival: Arrival, annotator: str) -> None:
+    """Replace the sentences and annotations of a document that has not been worked on."""
     own = select(sentences.c.id).where(sentences.c.document_id == id_)
+    connection.execute(tables.statuses.delete().where(tables.statuses.c.sentence_id.in_(own)))
+    for table in (tables.entities, tables.relations, tables.dependents):
+        connection.execute(table.delete().filter_by(document_id=id_))
     batches, items = tables.batches, tables.batch_items
     connection.execute(batches.update().where(batches.c.position.in_(own)).values(position=None))
     connection.execute(items.delete().where(items.c.sentence_id.in_(own)))
@@ -87,7 +85,9 @@ def read_documents(connection: Connection, ids: Sequence[int]) -> list[Document]
     which = sentences.c.document_id.in_(ids)
     annotations = read_annotations(connection, which)
     parts: dict[int, list[Row[Any]]] = defaultdict(list)
-    query = select(*sentences.c["id", "document_id", "start", "end", "status"]).where(which)
+    query = select(*sentences.c["id", "document_id", "start", "end", "status", "incomplete"]).where(
+        which
+    )
     for row in connection.execute(query.order_by(sentences.c.document_id, sentences.c.start)):
         parts[row.document_id].append(row)
     found = []
@@ -102,6 +102,7 @@ def read_documents(connection: Connection, ids: Sequence[int]) -> list[Document]
                 tuple((sentence.start, sentence.end) for sentence in parts[id_]),
                 tuple(sentence.status for sentence in parts[id_]),
                 standoff,
+                frozenset(i for i, sentence in enumerate(parts[id_]) if sentence.incomplete),
             )
         )
     return found
@@ -143,7 +144,7 @@ def _sentence_rows(id_: int, arrival: Arrival, annotator: str) -> Iterator[dict[
             "annotator": None if status == "open" else annotator,
             "status": status,
             "revision": 0,
-            "incomplete": index in arrival.incomplete,
+            "incomplete": index in document.incomplete,
             "fingerprint": _fingerprint(text),
             "text": text,
         }

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, exists, func, select
 
 from annotator_widget.corpus.annotations import Annotations
+from annotator_widget.corpus.documents import Status
 from annotator_widget.store.sentences import StoredSentence
 from annotator_widget.store.tables import history
 
@@ -34,13 +35,16 @@ def log_version(
     return int(inserted.scalar_one())
 
 
-def version_before_drafts(connection: Connection, sentence: StoredSentence) -> Annotations:
-    """The sentence's annotations when the present run of unsaved edits began."""
+def version_before_drafts(
+    connection: Connection, sentence: StoredSentence
+) -> tuple[Annotations, Status]:
+    """The sentence as it was when the present run of unsaved edits began."""
     if sentence.action != "draft":
-        return sentence.annotations
-    query = select(history.c.before).filter_by(sentence_id=sentence.id, action="draft")
-    before = connection.execute(query.order_by(history.c.id.desc()).limit(1)).scalar_one()
-    return Annotations.from_json(before).shifted(-sentence.start)
+        return sentence.annotations, sentence.status
+    query = select(*history.c["before", "status_before"])
+    query = query.filter_by(sentence_id=sentence.id, action="draft")
+    before, status = connection.execute(query.order_by(history.c.id.desc()).limit(1)).one()
+    return Annotations.from_json(before).shifted(-sentence.start), status
 
 
 def was_received(connection: Connection, sentence: StoredSentence, client: str, seq: int) -> bool:

@@ -18,7 +18,12 @@ from annotator_widget.store.properties import read_schema, write_schema
 from annotator_widget.store.sentences import StoredSentence, read_sentences, write_version
 from annotator_widget.workflow.edits import Edit, checked, labels_and_undecided, outcomes
 
-_STATUS_AFTER: dict[str, Status] = {"draft": "draft", "save": "done", "skip": "skipped"}
+_STATUS_AFTER: dict[str, Status] = {
+    "draft": "draft",
+    "save": "done",
+    "skip": "skipped",
+    "undo": "done",
+}
 
 
 @dataclass(frozen=True)
@@ -42,11 +47,10 @@ def store_edit(connection: Connection, annotator: str, edit: Edit, item: Item) -
     if edit.client and was_received(connection, sentence, edit.client, edit.seq or 0):
         return Stored()
     edit = replace(edit, on_screen=checked(edit.on_screen, sentence.text))
-    earlier = Annotations.joined(
-        [sentence.annotations, version_before_drafts(connection, sentence)]
-    )
+    last_saved, saved_status = version_before_drafts(connection, sentence)
+    earlier = Annotations.joined([sentence.annotations, last_saved])
     labels, undecided = labels_and_undecided(edit, earlier, annotator)
-    is_same = {(a.id, a.claim) for a in labels} == {(a.id, a.claim) for a in sentence.annotations}
+    is_same = _content(labels) == _content(sentence.annotations)
     seconds = item.seconds + edit.seconds
 
     def log(action: str) -> int:
@@ -71,17 +75,21 @@ def store_edit(connection: Connection, annotator: str, edit: Edit, item: Item) -
         log("clash")
         return Stored(clashed=True)
 
+    # Edits that were undone must not cost a done sentence its status.
+    is_undone = saved_status == "done" and _content(labels) == _content(last_saved)
+    action = "undo" if is_undone and edit.action != "save" else edit.action
+
     schema = read_schema(connection)
     write_schema(connection, schema.merged(Schema().covering([labels])))
     # Of a run of drafts only the first is logged: it holds the version that they replace.
-    entry = 0 if edit.action == sentence.action == "draft" else log(edit.action)
+    entry = 0 if action == sentence.action == "draft" else log(action)
     write_version(
         connection,
         sentence,
         annotator,
         labels,
-        status=_STATUS_AFTER[edit.action],
-        action=edit.action,
+        status=_STATUS_AFTER[action],
+        action=action,
         client=edit.client,
         seq=edit.seq,
     )
@@ -89,7 +97,7 @@ def store_edit(connection: Connection, annotator: str, edit: Edit, item: Item) -
     item = replace(item, pinned=True, finished=not is_draft, seconds=seconds * is_draft)
     item = replace(item, offer=edit.offer, undecided=undecided)
     if edit.action != "save":
-        return Stored(item, affects_models=sentence.status == "done")
+        return Stored(item, affects_models=sentence.status == "done" or is_undone)
     return Stored(
         # The offer has had its outcome: a later correction must not count it again.
         replace(item, offer=Annotations()),
@@ -98,6 +106,10 @@ def store_edit(connection: Connection, annotator: str, edit: Edit, item: Item) -
         history_entry=entry,
         identical=len(open_twins(connection, sentence)),
     )
+
+
+def _content(annotations: Annotations) -> set[object]:
+    return {(one.id, one.claim) for one in annotations}
 
 
 def finish_identical(connection: Connection, annotator: str, sentence_id: int) -> list[int]:

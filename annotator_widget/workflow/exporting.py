@@ -36,18 +36,19 @@ def export_brat(workspace: Workspace, folder: Path, whole_documents: bool) -> Re
     whole = documents if whole_documents else [d for d in documents if set(d.statuses) <= {"done"}]
     for document in whole:
         collection.add_whole(document)
-    for document in excerpted:
-        collection.add_excerpt(document)
-    write_folder(
-        folder, collection.files, collection.entries, writer=workspace.id, remove_outdated=True
-    )
+    sizes = [size for size in map(collection.add_excerpt, excerpted) if size]
+    names = {document.name for document in documents}
+    removed = write_folder(folder, collection.files, collection.entries, workspace.id, names)
 
     left = sum(status != "done" for document in unfinished for status in document.statuses)
     told = f"Wrote {counted(len(whole), 'whole document')}"
-    if excerpted:
-        done = sum(document.statuses.count("done") for document in excerpted)
-        told += f", and {counted(done, 'done sentence')} of {len(excerpted):,} more as excerpts,"
+    if sizes:
+        told += f", and {counted(sum(sizes), 'done sentence')} of {len(sizes):,} more as excerpts,"
     told += f" to {folder}."
+    if removed:
+        told += (
+            f" Removed {len(removed):,} outdated files of the last export, such as {removed[-1]}."
+        )
     remaining = f"{counted(left, 'unfinished sentence')} in {counted(len(unfinished), 'document')}"
     if left and whole_documents:
         told += f" That includes {remaining}, which may lack annotations; {MANIFEST} lists them."

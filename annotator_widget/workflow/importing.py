@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
-from itertools import count
+from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlalchemy import Connection
 
@@ -15,6 +15,7 @@ from annotator_widget.formats.manifest import checksum
 from annotator_widget.store import documents
 from annotator_widget.store.documents import Arrival, Identity
 from annotator_widget.store.properties import read_schema, write_schema
+from annotator_widget.workflow.register import BEING_ADDED, Register
 from annotator_widget.workflow.reports import Report, counted
 from annotator_widget.workflow.workspace import Workspace
 
@@ -23,78 +24,62 @@ def add_corpus(workspace: Workspace, corpus: Corpus, annotator: str | None = Non
     annotator = annotator or workspace.annotator
     notes = list(corpus.notes)
     new: list[Arrival] = []
-    filled: list[Arrival] = []
+    renewed: list[Arrival] = []
     with workspace.database.writing() as connection:
-        register = _Register(documents.read_identities(connection))
+        stored = documents.read_identities(connection)
+        register = Register(stored)
         for loaded in corpus.loaded:
-            document = loaded.document
-            identity = Identity(
-                document.name, document.name, loaded.path, checksum(document.text.encode())
-            )
+            name, place = loaded.document.name, loaded.path or loaded.document.name
+            identity = Identity(name, name, loaded.path, checksum(loaded.document.text.encode()))
             id_ = register.find(identity)
+            if (source := loaded.exported) and source.writer == workspace.id:
+                if source.is_excerpt and register.has_name(source.document):
+                    notes.append(f"{place}: left out, as it is an excerpt from this project")
+                    continue
+                id_ = id_ or register.find(replace(identity, name=source.document))
             if id_ is None:
                 identity = register.enter(identity, loaded.folder)
-                new.append(Arrival(identity, document, loaded.dependents, loaded.incomplete))
-                if identity.name != document.name:
-                    notes.append(
-                        f"{_place(loaded)}: another document is named {document.name!r}, "
-                        f"so this one is {identity.name!r}"
-                    )
-            elif id_ == _BEING_ADDED or set(document.statuses) <= {"open"}:
-                continue
-            elif documents.is_untouched(connection, id_):
-                filled.append(Arrival(identity, document, loaded.dependents, loaded.incomplete))
-                documents.fill_document(connection, id_, filled[-1], annotator)
-            elif _differs(connection, id_, document):
-                notes.append(
-                    f"{_place(loaded)}: left out, as the project has this text with other "
-                    "annotations. To keep both, add it under another name"
-                )
+                new.append(Arrival(identity, loaded.document, loaded.dependents))
+                if identity.name != name:
+                    notes.append(f"{place}: {name!r} is taken, so this one is {identity.name!r}")
+            elif id_ != BEING_ADDED:
+                document, refusal = _renewal(connection, id_, stored[id_], loaded)
+                notes += [f"{place}: left out, as {refusal}"] if refusal else []
+                if document:
+                    renewed.append(Arrival(identity, document, loaded.dependents))
+                    documents.renew_document(connection, id_, renewed[-1], annotator)
         documents.insert_documents(connection, new, annotator)
-        taken = [arrival.document for arrival in (*new, *filled)]
+        taken = [arrival.document for arrival in (*new, *renewed)]
         schema = read_schema(connection).merged(corpus.schema)
         write_schema(connection, schema.covering(document.annotations for document in taken))
     if taken:
         workspace.changed()
-    return Report(_summary(taken, len(filled), len(corpus.loaded) - len(taken)), tuple(notes))
+    return Report(_summary(taken, len(renewed), len(corpus.loaded) - len(taken)), tuple(notes))
 
 
-_BEING_ADDED = -1
-
-
-class _Register:
-    """Knows a document again by its text together with its path or its name."""
-
-    def __init__(self, stored: dict[int, Identity]) -> None:
-        self._by_name = {(known.source_name, known.checksum): id_ for id_, known in stored.items()}
-        self._by_name |= {(known.name, known.checksum): id_ for id_, known in stored.items()}
-        self._by_path = {(known.path, known.checksum): id_ for id_, known in stored.items()}
-        # Names become paths on export, where case may not count.
-        self._names = {known.name.casefold() for known in stored.values()}
-
-    def find(self, identity: Identity) -> int | None:
-        by_path = self._by_path.get((identity.path, identity.checksum)) if identity.path else None
-        return by_path or self._by_name.get((identity.name, identity.checksum))
-
-    def enter(self, identity: Identity, folder: str) -> Identity:
-        """Note a new document, under a name that no other has."""
-        wanted = identity.name
-        names = [wanted, f"{folder}/{wanted}"] if folder and folder[0] != "." else [wanted]
-        numbered = (f"{wanted}-{number}" for number in count(2))
-        name = next(
-            n for some in (names, numbered) for n in some if n.casefold() not in self._names
-        )
-        self._names.add(name.casefold())
-        self._by_path[identity.path, identity.checksum] = _BEING_ADDED
-        return Identity(name, wanted, identity.path, identity.checksum)
-
-
-def _differs(connection: Connection, id_: int, arriving: Document) -> bool:
-    """Whether the annotations are neither those that were imported nor the present ones."""
-    if documents.read_standoff(connection, id_) == arriving.standoff:
-        return False
+def _renewal(
+    connection: Connection, id_: int, known: Identity, loaded: Loaded
+) -> tuple[Document | None, str]:
+    """What should replace a document that is there already, or else why nothing may."""
+    arriving = loaded.document
+    has_other_file = documents.read_standoff(connection, id_) != arriving.standoff
+    if not (arriving.annotations if has_other_file else loaded.status_given or loaded.split_given):
+        return None, ""
     (stored,) = documents.read_documents(connection, [id_])
-    return _claims(stored.annotations) != _claims(arriving.annotations)
+    was_worked_on = documents.was_worked_on(connection, id_)
+    if has_other_file and _claims(stored.annotations) != _claims(arriving.annotations):
+        if was_worked_on or (stored.annotations and known.path != loaded.path):
+            told = "the project has this text with other annotations"
+            return None, f"{told}. To keep both, add it under another name"
+    elif not (loaded.status_given and set(stored.statuses) != set(arriving.statuses)) and not (
+        loaded.split_given and stored.ranges != arriving.ranges
+    ):
+        return None, ""
+    elif was_worked_on:
+        return None, "it has been worked on, so its sentences and their statuses stay as they are"
+    if not loaded.status_given and len({*stored.statuses}) == 1 and stored.statuses[0] != "open":
+        return arriving.with_status(stored.statuses[0]), ""
+    return arriving, ""
 
 
 def _claims(annotations: Annotations) -> set[object]:
@@ -103,25 +88,18 @@ def _claims(annotations: Annotations) -> set[object]:
     return {*claim_of.values(), *links}
 
 
-def _place(loaded: Loaded) -> str:
-    return loaded.path or loaded.document.name
-
-
-def _summary(taken: Iterable[Document], filled: int, known: int) -> str:
-    taken = list(taken)
-    already = f"{counted(known, 'document')} {'was' if known == 1 else 'were'} already there."
+def _summary(taken: Sequence[Document], renewed: int, known: int) -> str:
+    already = f" {counted(known, 'document')} {'was' if known == 1 else 'were'} already there."
     if not taken:
-        return f"Nothing to add. {already if known else ''}".strip()
+        return "Nothing to add." + already * bool(known)
     statuses = Counter(status for document in taken for status in document.statuses)
     parts = ", ".join(f"{statuses[status]:,} {status}" for status in STATUSES if statuses[status])
     entities = sum(len(document.annotations.entities) for document in taken)
     relations = sum(len(document.annotations.relations) for document in taken)
     told = f"Added {counted(len(taken), 'document')} with {counted(statuses.total(), 'sentence')}"
     told += f" ({parts})" if parts else ""
-    told += (
-        f", {counted(entities, 'entity')} and {counted(relations, 'relation')}."
-        if entities
-        else "."
-    )
-    told += f" {filled:,} of them had been added before as text alone." if filled else ""
-    return f"{told} {already}" if known else told
+    if entities:
+        told += f", {counted(entities, 'entity')} and {counted(relations, 'relation')}"
+    if renewed:
+        told += f". {renewed:,} of the documents replaced an earlier import that nobody had edited"
+    return f"{told}." + already * bool(known)

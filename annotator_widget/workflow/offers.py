@@ -56,7 +56,7 @@ class Offers:
                 found = Annotations()
             elif (twin := done_twin(connection, sentence)) is not None:
                 found = _as_suggestions(read_sentences(connection, [twin])[twin].annotations)
-            elif guesses is None and any(one.author != COPY for one in item.offer):
+            elif guesses is None and (not unseen or any(one.author != COPY for one in item.offer)):
                 # Just reopened: the stored offer serves until a model is there again.
                 found = item.offer
             else:

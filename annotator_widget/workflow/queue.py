@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from numbers import Integral
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -58,6 +59,15 @@ def ranked_and_waiting(connection: Connection, update: Update) -> list[int]:
     """What is left of a ranking's queue: the user may have got ahead of it."""
     waiting = pool.still_candidates(connection, update.ranking.queue)
     return [id_ for id_ in update.ranking.queue if id_ in waiting]
+
+
+def as_picks(given: Any) -> list[int | str]:
+    if hasattr(given, "columns"):
+        columns = [name for name in ("sentence", "text") if name in given.columns]
+        if not columns:
+            raise AnnotatorError("The table needs a column named sentence or text.")
+        given = given[columns[0]]
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def picked_items(connection: Connection, picks: Iterable[int | str]) -> list[Item]:

@@ -85,6 +85,7 @@ def read_screen(
         done=count_sentences(connection, "done"),
         total=total,
         next_is_ranked=update is not None
+        and bool(items)
         and (
             not update.ranking.queue or bool({*ranked_and_waiting(connection, update)} - {*items})
         ),

@@ -17,6 +17,7 @@ from annotator_widget.corpus.errors import AnnotatorError, AnnotatorWarning
 from annotator_widget.corpus.schema import Schema
 from annotator_widget.learning.background import Background
 from annotator_widget.learning.settings import ENGINES, SETTING_NAMES, Settings
+from annotator_widget.store.annotations import labels_in_use
 from annotator_widget.store.database import DATABASE_FILE, Database
 from annotator_widget.store.properties import (
     read_property,
@@ -36,7 +37,7 @@ def is_project(folder: Path) -> bool:
 
 def open_workspace(folder: Path, language: str | None, changes: dict[str, Any]) -> Workspace:
     """Open the folder, or create a project in it. Nothing is created if an argument is wrong."""
-    Settings().changed(**changes)
+    _require_pipeline(Settings().changed(**changes).pipeline)
     if language is not None:
         require_language(language)
     folder = folder.expanduser().resolve()
@@ -63,6 +64,13 @@ def require_language(language: str) -> None:
     if language not in codes:
         raise AnnotatorError(
             f"Unknown language {language!r}. Use 'xx' for any other than: {', '.join(codes)}."
+        )
+
+
+def _require_pipeline(name: str | None) -> None:
+    if name and not Path(name).is_dir() and not (name.isidentifier() and find_spec(name)):
+        raise AnnotatorError(
+            f"The spaCy pipeline {name!r} is not installed. Try `python -m spacy download {name}`."
         )
 
 
@@ -119,6 +127,8 @@ class Workspace:
 
     def configure(self, changes: dict[str, Any], language: str | None = None) -> None:
         settings = self.settings.changed(**changes)
+        if "pipeline" in changes:
+            _require_pipeline(settings.pipeline)
         language = language or self.language
         if "engine" in changes and (self.missing_engine or settings.engine != self.settings.engine):
             self._engine_token, self.missing_engine = self._engine_token + 1, None
@@ -134,7 +144,9 @@ class Workspace:
 
     def update_schema(self, newer: Schema) -> None:
         with self.database.writing() as connection:
-            write_schema(connection, read_schema(connection).updated(newer))
+            write_schema(
+                connection, read_schema(connection).updated(newer, labels_in_use(connection))
+            )
         self.changed()
 
     def changed(self) -> None:

@@ -75,3 +75,20 @@ def test_any_label_gets_a_name_that_brat_allows_and_comes_back(tmp_path, project
     again.add(tmp_path / "out")
     assert list(again.entities().label) == labels
     assert list(again.relations().label) == ["leads to"]
+
+
+def test_any_attribute_value_and_a_dark_colour_are_fit_for_brat(tmp_path, open_project):
+    schema = aw.Schema({"Sign": "#202020"}, attributes={"Grade": [1, "very bad", "very_bad"]})
+    project = open_project(schema=schema)
+    project.add({"a": "Pain."})
+    user = User(project)
+    item = user.item()
+    mark(item, "Pain", "Sign", attributes={"Grade": "very bad"})
+    user.save(item)
+    project.export(tmp_path / "out")
+    assert "Value:1|very_bad_2|very_bad\n" in (tmp_path / "out/annotation.conf").read_text()
+    assert "Grade T1 very_bad_2\n" in (tmp_path / "out/a.ann").read_text()
+    assert "fgColor:white" in (tmp_path / "out/visual.conf").read_text()
+    again = aw.read(tmp_path / "out")
+    assert again.schema == schema
+    assert again.documents[0].annotations.entities[0].attributes == (("Grade", "very bad"),)

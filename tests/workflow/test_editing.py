@@ -1,5 +1,6 @@
 import pytest
 
+import annotator_widget as aw
 from tests.support import (
     User,
     WordListEngine,
@@ -170,3 +171,21 @@ def test_an_edit_that_cannot_reach_the_disk_is_not_acknowledged(project, user):
     moved.rename(database)
     assert user.repeat(user.last)["type"] == "ack"
     assert project.status()["done"] == 1
+
+
+def test_undoing_every_edit_leaves_a_done_sentence_done(project):
+    project.add(["Rest well."], status="done")
+    user = User(project, "Rest well.")
+    original, item = user.item(), user.item()
+    mark(item, "Rest", "Advice")
+    user.edit("draft", item)
+    assert project.status()["done"] == 0
+    user.edit("draft", original)
+    assert (project.status()["done"], user.texts) == (1, ["Rest well."])
+
+
+def test_a_new_schema_drops_only_the_labels_that_are_not_in_use(project, user):
+    user.send(type="label", kind="entity", name="Typo")
+    user.save()
+    project.schema = aw.Schema(["Sign"])
+    assert [label["name"] for label in user.widget.schema["entities"]] == ["Sign", "Drug"]

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import shutil
 
 import pytest
 
@@ -46,7 +47,7 @@ def test_a_finished_document_replaces_its_excerpt(project, partly_done, tmp_path
     project.export(tmp_path / "out")
     partly_done.save(partly_done.item("Rest"))
     partly_done.save(partly_done.item("Drink"))
-    project.export(tmp_path / "out")
+    assert "Removed 2 outdated files" in project.export(tmp_path / "out").summary
     files = read_files(tmp_path / "out")
     assert (set(files), files["a.txt"]) == ({"a.txt", "a.ann"}, TEXT.encode())
     assert b"Drug 37 42\twater" in files["a.ann"]
@@ -72,13 +73,13 @@ def test_an_unfinished_text_changed_after_export_is_not_taken_as_done(
 
 
 def test_an_excerpt_keeps_the_imported_lines_that_lie_within_it(project, tmp_path):
-    ann = "T1\tX 0 4\tRest\nT2\tX 11 18\tAspirin\n#1\tNote T2\thm\n"
-    ann += "R1\tr Arg1:T1 Arg2:T2\nT3\tX 11 12\tQ\n"
+    ann = "T1\tX 0 4\tRest\nT2\tX 11 18\tAspirin\n#1\tNote T2\thm\r\n"
+    ann += "R1\tr Arg1:T1 Arg2:T2\r\njunk\n"
     project.add(write_files(tmp_path / "in", {"a.txt": TEXT, "a.ann": ann}), status="draft")
     user = User(project)
     user.save(user.item("Aspirin"))
     assert "shortened 1 of" in project.export(tmp_path / "out").notes[0]
-    assert (tmp_path / "out/a.excerpt.ann").read_text() == "T2\tX 0 7\tAspirin\n#1\tNote T2\thm\n"
+    assert (tmp_path / "out/a.excerpt.ann").read_bytes() == b"T2\tX 0 7\tAspirin\n#1\tNote T2\thm\n"
 
 
 @pytest.mark.parametrize("exported_before", [False, True])
@@ -153,3 +154,24 @@ def test_every_line_of_a_corpus_in_parts_comes_back(project, corpora, tmp_path):
     for name, content in written.items():
         expected = (parts[name.replace(".ann", suffix)].splitlines() for suffix in (".a1", ".rel"))
         assert content.splitlines() == [line for lines in expected for line in lines]
+
+
+def test_an_excerpt_has_no_sentence_that_lost_an_entity(project, tmp_path):
+    ann = "T1\tX 0 4\tRest\nT2\tX 11 18\tHeparin\n"
+    project.add(write_files(tmp_path / "in", {"a.txt": TEXT, "a.ann": ann}))
+    user = User(project, "Drink water.")
+    item = user.item()
+    mark(item, "water", "X")
+    user.edit("draft", item)
+    assert "left out 1 of its done sentences" in project.export(tmp_path / "out").notes[0]
+    assert read_files(tmp_path / "out")["a.excerpt.txt"] == b"Rest well.\n"
+
+
+def test_a_copy_of_the_project_does_not_remove_documents_that_it_lacks(
+    project, open_project, tmp_path
+):
+    shutil.copytree(project.folder, tmp_path / "copy")
+    project.add({"later": "Added later."}, status="done")
+    project.export(tmp_path / "out")
+    open_project("copy").export(tmp_path / "out")
+    assert set(read_files(tmp_path / "out")) == {"later.txt", "later.ann"}

@@ -5,6 +5,14 @@ import annotator_widget as aw
 from tests.support import User, read_files, write_files
 
 ANNOTATED = {"a.txt": "Aspirin helps. It is cheap.", "a.ann": "T1\tDrug 0 7\tAspirin\n"}
+TYPOS = [
+    "my notes.pdf",
+    "data/My Abstracts",
+    "data/*",
+    "résumés",
+    r"C:\Jo Smith\texts",
+    ["a/b", "a/c d"],
+]
 
 
 def test_add_says_what_came_in_and_with_which_status(project, tmp_path, capsys):
@@ -48,15 +56,71 @@ def test_no_document_replaces_another(project, tmp_path):
 def test_annotations_can_follow_their_text(project, tmp_path):
     project.add(write_files(tmp_path / "in", {"a.txt": ANNOTATED["a.txt"]}))
     user = User(project)
-    assert "as text alone" in project.add(write_files(tmp_path / "in", ANNOTATED)).summary
+    assert (
+        "replaced an earlier import" in project.add(write_files(tmp_path / "in", ANNOTATED)).summary
+    )
     assert (project.status()["done"], project.status()["documents"], user.items) == (2, 1, [])
 
 
 def test_other_annotations_never_replace_the_projects_own(project, tmp_path):
     project.add(write_files(tmp_path / "in", ANNOTATED))
-    write_files(tmp_path / "in", {"a.ann": "T1\tFood 0 7\tAspirin\n"})
-    assert "left out, as the project has this text" in project.add(tmp_path / "in").notes[0]
+    other = {**ANNOTATED, "a.ann": "T1\tFood 0 7\tAspirin\n"}
+    refusal = "left out, as the project has this text"
+    assert refusal in project.add(write_files(tmp_path / "elsewhere", other)).notes[0]
+    User(project, "It is cheap.").save()
+    assert refusal in project.add(write_files(tmp_path / "in", other)).notes[0]
     assert list(project.entities().label) == ["Drug"]
+
+
+def test_an_import_can_be_corrected_until_someone_edits_it(project, tmp_path):
+    source = write_files(tmp_path / "in", ANNOTATED)
+    project.add(source)
+    project.add(source, status="draft")
+    project.add(write_files(source, {"a.ann": "T1\tPill 0 7\tAspirin\n"}))
+    project.add(source, split="lines")
+    assert project.add(source).summary.startswith("Nothing to add")
+    assert (list(project.sentences().status), list(project.entities().label)) == (
+        ["draft"],
+        ["Pill"],
+    )
+    User(project).save()
+    assert "has been worked on" in project.add(source, status="draft").notes[0]
+    assert list(project.sentences().status) == ["done"]
+
+
+@pytest.mark.parametrize("whole_documents", [False, True])
+def test_a_projects_own_export_adds_nothing(project, tmp_path, whole_documents):
+    source = write_files(tmp_path / "in", {"a.txt": "One. Two."})
+    project.add(source)
+    User(project).save()
+    project.export(source / "out", whole_documents=whole_documents)
+    assert project.add(source).summary.startswith("Nothing to add")
+    assert list(project.sentences().status) == ["done", "open"]
+
+
+def test_linked_folders_are_read_once_and_other_files_are_mentioned(project, tmp_path):
+    write_files(
+        tmp_path, {"far/b.txt": "Far.", "in/a.txt": "Near.", "in/c.pdf": "", "in/README.md": ""}
+    )
+    (tmp_path / "in/link").symlink_to(tmp_path / "far")
+    (tmp_path / "far/loop").symlink_to(tmp_path / "in")
+    assert project.add(tmp_path / "in").notes[0].endswith("passed over 1 .pdf")
+    assert list(project.sentences().document) == ["a", "link/b"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Aspirin eases pain",
+        "TNF/IL-6 therapy failed.",
+        "患者头痛",
+        "Fever.",
+        "See it at a.org or not",
+    ],
+)
+def test_a_short_text_is_not_taken_for_a_path(project, text):
+    project.add(text)
+    assert list(project.sentences().text) == [text]
 
 
 def test_a_split_never_cuts_an_imported_entity(project, tmp_path):
@@ -75,7 +139,7 @@ def test_one_bad_file_adds_nothing(project, tmp_path):
     ("source", "told"),
     [
         ("abstracts/", "no file or folder 'abstracts'"),
-        ("my notes.txt", "no file or folder"),
+        *((typo, "no file or folder") for typo in TYPOS),
         (["typo", "other/"], "no file or folder 'typo'"),
         (["Fine.", None], "Text 1 is None, not a string"),
         (["Broken \ud83d."], r"U\+D83D at offset 7"),

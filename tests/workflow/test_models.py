@@ -49,7 +49,9 @@ def test_predictions_add_to_earlier_ones_and_never_replace_an_export(trained, pr
 
 def test_keeping_entities_adds_only_relations(trained, tmp_path):
     ann = "T7\tDrug 0 9\tMetformin\nT9\tCondition 27 31;32 42\ttype 2 diabetes\n"
-    source = write_files(tmp_path / "in", {"a.txt": SENTENCE, "a.ann": ann})
+    source = write_files(
+        tmp_path / "in", {"a.txt": SENTENCE, "a.ann": ann + "R0\tgold Arg1:T9 Arg2:T7\n"}
+    )
     trained[0].predict(source, tmp_path / "out", keep_entities=True)
     assert read_files(tmp_path / "out")["a.ann"].decode() == ann + "R1\ttreats Arg1:T7 Arg2:T9\n"
 

@@ -36,15 +36,18 @@ class Collection:
             for line in patched.orphaned
         ]
 
-    def add_excerpt(self, document: Document) -> None:
-        """The done sentences, one after another on lines of their own."""
-        done = [
-            (span, sentence)
-            for span, sentence, status in zip(
-                document.ranges, document.sentences(), document.statuses, strict=True
+    def add_excerpt(self, document: Document) -> int:
+        """Write the done sentences, one after another on lines of their own, and count them."""
+        finished = {index for index, status in enumerate(document.statuses) if status == "done"}
+        if unfit := len(finished & document.incomplete):
+            self.notes.append(
+                f"{document.name}: left out {unfit} of its done sentences, in which an imported "
+                "entity does not fit the text. Check and save them, or finish the document"
             )
-            if status == "done"
-        ]
+        sentences = document.sentences()
+        done = [(document.ranges[i], sentences[i]) for i in sorted(finished - document.incomplete)]
+        if not done:
+            return 0
         starts = list(accumulate((len(sentence.text) + 1 for _, sentence in done), initial=0))
         entities = (
             entity.shifted(start)
@@ -74,6 +77,7 @@ class Collection:
                 f"{stem}.ann: left out or shortened {lost} of the document's lines, which refer "
                 "to something unfinished or deleted"
             )
+        return len(done)
 
     def _add(self, name: str, text: str, standoff: str, entry: Entry) -> str:
         stems = (name if number == 1 else f"{name}-{number}" for number in count(1))

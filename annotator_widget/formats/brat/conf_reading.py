@@ -63,7 +63,7 @@ def read_configuration(path: Path, language: str = "en") -> Configuration:
             elif entry.section == "attributes":
                 on = _ends(entry.arguments.get("Arg", []), labels)
                 allowed = () if None in on else tuple(filter(None, on))
-                values = tuple(entry.arguments.get("Value", ()))
+                values = tuple(labels.get(v, v) for v in entry.arguments.get("Value", ()))
                 attributes.append(AttributeLabel(name, values=values, labels=allowed))
             else:
                 roles = entry.written_arguments() if entry.section == "events" else None

@@ -40,6 +40,7 @@ def visual_conf(names: BratNames) -> str:
         "labels": [f"{name} | {label.replace('|', '¦')}" for name, label in names.labels.items()],
         "drawing": [
             f"{names.of(label.name)}\tbgColor:{label.color}"
+            + ", fgColor:white" * _is_dark(label.color)
             for label in names.schema.entities
             if label.color and _PLAIN_COLOR.fullmatch(label.color)
         ],
@@ -64,6 +65,11 @@ def _relation_lines(label: RelationLabel, names: BratNames) -> Iterator[str]:
 
 def _attribute_line(label: AttributeLabel, names: BratNames) -> str:
     line = f"{names.of(label.name)}\tArg:{'|'.join(map(names.of, label.labels)) or '<ANY>'}"
-    # One value with a space or comma would make brat discard the whole file.
-    values = [re.sub(r"[\s,|<>]+", "_", value) for value in label.values]
-    return f"{line}, Value:{'|'.join(values)}" if values else line
+    return f"{line}, Value:{'|'.join(map(names.of, label.values))}" if label.values else line
+
+
+def _is_dark(color: str) -> bool:
+    if not re.fullmatch(r"#[0-9A-Fa-f]{6}", color):
+        return color == "black"
+    red, green, blue = bytes.fromhex(color[1:])
+    return 0.299 * red + 0.587 * green + 0.114 * blue < 110

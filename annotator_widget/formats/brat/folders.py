@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterator
 from operator import itemgetter
 from pathlib import Path
@@ -18,14 +17,10 @@ from annotator_widget.formats.brat.alignment import realign
 from annotator_widget.formats.brat.conf_reading import Configuration, read_configuration
 from annotator_widget.formats.brat.names import with_imported_names
 from annotator_widget.formats.brat.standoff import LabelsInUse, Standoff, read_standoff
-from annotator_widget.formats.loaded import Corpus, Loaded, ReadOptions, require_storable
-from annotator_widget.formats.manifest import MANIFEST, Manifest, checksum, read_manifest
+from annotator_widget.formats.brat.walking import PARTS, Files, documents_in
+from annotator_widget.formats.loaded import Corpus, Exported, Loaded, ReadOptions, require_storable
+from annotator_widget.formats.manifest import MANIFEST, Entry, Manifest, checksum, read_manifest
 from annotator_widget.formats.text import BOM, read_text
-
-_PARTS = (".a1", ".a2", ".co", ".rel")
-SUFFIXES = (".txt", ".ann", *_PARTS)
-# The files of one document, by lower-case suffix.
-_Files = dict[str, Path]
 
 
 def read_brat(source: Path, options: ReadOptions) -> Corpus:
@@ -44,14 +39,11 @@ class _Reader:
         self._manifests: dict[Path, Manifest] = {}
 
     def read(self) -> Corpus:
-        loaded: list[Loaded] = []
-        for files in self._documents():
-            if ".txt" in files:
-                loaded.append(self._read_document(files))
-            else:
-                self._notes += [f"{path}: left out, as it has no .txt" for path in files.values()]
+        loaded = list(map(self._read_document, documents_in(self._source, self._notes)))
         if not loaded:
-            raise AnnotatorError(f"Found no .txt file for {self._source}.")
+            raise AnnotatorError(
+                " ".join([f"Found no .txt file for {self._source}.", *self._notes[-1:]])
+            )
         schema = Schema()
         labels: dict[str, str] = {}
         for configuration in self._configurations.values():
@@ -60,22 +52,6 @@ class _Reader:
         schema = schema.merged(self._in_use.schema())
         schema = schema.covering(item.document.annotations for item in loaded)
         return Corpus(loaded, with_imported_names(schema, labels), self._notes)
-
-    def _documents(self) -> Iterator[_Files]:
-        def refuse(error: OSError) -> None:
-            raise AnnotatorError(f"Cannot read {error.filename}: {error.strerror}.")
-
-        only = None if self._source.is_dir() else self._source.stem
-        for folder, subfolders, names in os.walk(self._root, onerror=refuse):
-            visible = (name for name in subfolders if not name.startswith((".", "__MACOSX")))
-            subfolders[:] = [] if only else sorted(visible)
-            by_stem: dict[str, _Files] = defaultdict(dict)
-            for name in sorted(names):
-                stem, _, suffix = name.rpartition(".")
-                wanted = stem == only if only else stem and not stem.startswith(".")
-                if wanted and f".{suffix.lower()}" in SUFFIXES:
-                    by_stem[stem][f".{suffix.lower()}"] = Path(folder, name)
-            yield from by_stem.values()
 
     def _nearest(self, folder: Path, name: str) -> Path | None:
         """As in brat, a file applies to the folders below its own."""
@@ -91,10 +67,10 @@ class _Reader:
             self._notes.append(f"{path}: read as {encoding}; it will be exported as UTF-8")
         return text
 
-    def _read_document(self, files: _Files) -> Loaded:
+    def _read_document(self, files: Files) -> Loaded:
         path = files[".txt"]
         relative, text = path.relative_to(self._root), self._text_of(path)
-        wanted = (".ann",) if ".ann" in files else _PARTS
+        wanted = (".ann",) if ".ann" in files else PARTS
         parts = [files[s] for s in wanted if s in files and self._options.annotations]
         standoff = self._read_standoff(parts, text, self._labels_for(path.parent))
         annotations = standoff.annotations
@@ -104,7 +80,9 @@ class _Reader:
             implied = "open"
         elif parts == [files.get(".a1")]:
             implied = "draft"
-        ranges, statuses = self._sentences(path, text, extents, implied)
+        entry, exported = self._manifest_entry(path)
+        ranges, statuses = self._sentences(path, text, extents, implied, entry)
+        misfits = [s for line in standoff.lines if line.problem for s in line.spans if s[0] < s[1]]
         document = Document(
             relative.as_posix()[: -len(".txt")],
             text,
@@ -112,13 +90,12 @@ class _Reader:
             ranges,
             statuses,
             "".join(line.raw for line in standoff.lines),
+            _touched(ranges, misfits),
         )
         dependents = (*standoff.dependents(), *_links_across_sentences(annotations, text, ranges))
-        misfits = [s for line in standoff.lines if line.problem for s in line.spans if s[0] < s[1]]
-        incomplete = _touched(ranges, misfits)
         full_path = str(self._full_root / relative)
         require_storable(full_path, f"The file name {full_path!r}")
-        return Loaded(document, full_path, self._full_root.name, dependents, incomplete)
+        return Loaded(document, full_path, self._full_root.name, dependents, exported)
 
     def _labels_for(self, folder: Path) -> dict[str, str]:
         path = self._nearest(folder, "annotation.conf")
@@ -155,28 +132,34 @@ class _Reader:
         self._in_use.note(standoff, labels)
         return standoff
 
+    def _manifest_entry(self, path: Path) -> tuple[Entry | None, Exported | None]:
+        found = self._nearest(path.parent, MANIFEST) if self._options.annotations else None
+        if found is None:
+            return None, None
+        if found not in self._manifests:
+            self._manifests[found] = read_manifest(found)
+        manifest = self._manifests[found]
+        key = (path.parent.resolve() / path.name).relative_to(found.parent).as_posix()
+        if entry := manifest.texts.get(key):
+            return entry, Exported(manifest.writer, entry.document, bool(entry.source_ranges))
+        return None, None
+
     def _sentences(
-        self, path: Path, text: str, extents: list[Span], implied: Status
+        self, path: Path, text: str, extents: list[Span], implied: Status, entry: Entry | None
     ) -> tuple[tuple[Span, ...], tuple[Status, ...]]:
         """Ranges and statuses: from the manifest of an export, or else by splitting."""
-        if self._options.annotations and (found := self._nearest(path.parent, MANIFEST)):
-            if found not in self._manifests:
-                self._manifests[found] = read_manifest(found)
-            manifest = self._manifests[found]
-            key = (path.parent.resolve() / path.name).relative_to(found.parent).as_posix()
-            entry = manifest.texts.get(key)
-            if entry and checksum(text.encode()) == entry.sha256:
-                ranges = without_cuts(entry.ranges, extents)
-                status_of = dict(zip(entry.ranges, entry.statuses, strict=True))
-                annotated = _touched(ranges, extents)
-                statuses = [status_of.get(span, "draft") for span in ranges]
-                return ranges, tuple(
-                    "draft" if status == "open" and index in annotated else status
-                    for index, status in enumerate(statuses)
-                )
-            if entry and set(entry.statuses) != {"done"} and implied == "done":
-                self._notes.append(f"{path}: unfinished, and changed since its export; now a draft")
-                implied = "draft"
+        if entry and checksum(text.encode()) == entry.sha256:
+            ranges = without_cuts(entry.ranges, extents)
+            status_of = dict(zip(entry.ranges, entry.statuses, strict=True))
+            annotated = _touched(ranges, extents)
+            statuses = [status_of.get(span, "draft") for span in ranges]
+            return ranges, tuple(
+                "draft" if status == "open" and index in annotated else status
+                for index, status in enumerate(statuses)
+            )
+        if entry and set(entry.statuses) != {"done"} and implied == "done":
+            self._notes.append(f"{path}: unfinished, and changed since its export; now a draft")
+            implied = "draft"
         ranges = split_sentences(text, self._options.split, extents)
         return ranges, (implied,) * len(ranges)
 

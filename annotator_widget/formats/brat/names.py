@@ -12,10 +12,11 @@ from anyascii import anyascii
 from annotator_widget.corpus.schema import L, Label, Schema
 
 _NOT_ALLOWED = re.compile(r"[^A-Za-z0-9_-]+")
+_NOT_IN_A_VALUE = re.compile(r"[\s,|<>]")
 
 
 class BratNames:
-    """The name of each of a schema's labels in brat files."""
+    """The name of each of a schema's labels, and attribute values, in brat files."""
 
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
@@ -24,13 +25,15 @@ class BratNames:
         for label in labels:
             if label.alias and label.alias not in self._names.values():
                 self._names[label.name] = label.alias
-        for label in labels:
-            if label.name not in self._names:
-                stem = _NOT_ALLOWED.sub("_", anyascii(label.name)).strip("_-") or "Label"
+        values = [value for attribute in schema.attributes for value in attribute.values]
+        unfit = [value for value in values if _NOT_IN_A_VALUE.search(value)]
+        taken = {*self._names.values(), *values}
+        for name in (*(label.name for label in labels), *unfit):
+            if name not in self._names:
+                stem = _NOT_ALLOWED.sub("_", anyascii(name)).strip("_-") or "Label"
                 spellings = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
-                self._names[label.name] = next(
-                    s for s in spellings if s not in self._names.values()
-                )
+                self._names[name] = next(one for one in spellings if one not in taken)
+                taken.add(self._names[name])
         # The label for each name that differs from it.
         self.labels = {name: label for label, name in self._names.items() if name != label}
 

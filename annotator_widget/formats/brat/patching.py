@@ -33,10 +33,9 @@ def write_standoff(
     original = read_standoff(document.standoff, document.text, names.labels)
     if excerpt is None:
         return _Patch(original, Sentence(document.text, document.annotations), names).result()
-    # Offsets on lines that were not understood cannot be moved into an excerpt.
+    # An excerpt is a new file: it has plain line ends, and only lines that were understood.
     for line in original.lines:
-        if line.problem:
-            line.raw = ""
+        line.raw = "" if line.problem or not line.kind else f"{line.content}\n"
     return _Patch(original, excerpt, names, moved=True).result()
 
 
@@ -189,5 +188,5 @@ class _Patch:
     def _attribute_line(self, id_: str, name: str, target: str, value: str | bool) -> str:
         # Only A lines can have a value.
         id_ = id_ if value is True or id_[0] == "A" else self._next_id("A")
-        suffix = "" if value is True else f" {' '.join(str(value).split())}"
+        suffix = "" if value is True else f" {self._names.of(str(value))}"
         return f"{id_}\t{self._names.of(name)} {target}{suffix}\n"

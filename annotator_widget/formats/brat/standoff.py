@@ -48,7 +48,10 @@ def read_standoff(content: str, text: str, names: Mapping[str, str]) -> Standoff
     attributes: dict[str, dict[str, str | bool]] = defaultdict(dict)
     for line in lines:
         if line.kind == "A":
-            attributes[line.targets[0]].setdefault(names.get(line.label, line.label), line.value)
+            value = (
+                line.value if isinstance(line.value, bool) else names.get(line.value, line.value)
+            )
+            attributes[line.targets[0]].setdefault(names.get(line.label, line.label), value)
     entities = {
         line.id: Entity(
             line.id,
