@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -111,9 +113,12 @@ def cost_ratios(
     )
     size = settings.batch_size
     batches = [dict(test[start : start + size]) for start in range(0, len(test), size)]
+    # The memory is copied after each sentence, so each batch takes only its own part.
+    memories = (ranking.memory.about(s.text for s in batch.values()) for batch in batches)
+    rankings = [replace(ranking, memory=memory) for memory in memories]
 
     def cost(variant: Settings) -> float:
-        return sum(experiment.cost_of(batch, ranking, variant) for batch in batches)
+        return sum(map(experiment.cost_of, batches, rankings, repeat(variant)))
 
     unassisted = cost(settings.changed(suggestions="off"))
     return (cost(variant) / unassisted for variant in variants)
