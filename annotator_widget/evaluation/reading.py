@@ -6,6 +6,7 @@ import os
 import re
 import warnings
 from dataclasses import replace
+from os.path import realpath
 from pathlib import Path
 
 from annotator_widget.corpus.annotations import Annotations
@@ -63,9 +64,9 @@ def _with_loose_relations(corpus: Corpus) -> Corpus:
             annotations = Annotations.linked(known.entities, [*known.relations, *loose])
             document = replace(document, annotations=annotations)
             file = Path(item.path).with_suffix(".ann") if item.path else ""
-            settled |= {f"{file}, line {link.id.removeprefix(_LOOSE_ID)}" for link in loose}
+            settled |= {realpath(f"{file}, line {r.id.removeprefix(_LOOSE_ID)}") for r in loose}
         loaded.append(replace(item, document=document))
-    notes = [n for n in corpus.notes if str(Path(n.partition(": ")[0]).absolute()) not in settled]
+    notes = [n for n in corpus.notes if realpath(n.partition(": ")[0]) not in settled]
     return Corpus(loaded, corpus.schema, notes)
 
 
