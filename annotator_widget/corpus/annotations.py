@@ -99,6 +99,13 @@ class Annotations:
     def shifted(self, by: int) -> Annotations:
         return Annotations(tuple(entity.shifted(by) for entity in self.entities), self.relations)
 
+    def credited(self, **credit: Any) -> Annotations:
+        """The same annotations with another `origin`, `author` or `confidence`."""
+        return Annotations(
+            tuple(replace(entity, **credit) for entity in self.entities),
+            tuple(replace(relation, **credit) for relation in self.relations),
+        )
+
     def with_id_prefix(self, prefix: str) -> Annotations:
         """The same annotations under ids that can stand beside those of another sentence."""
         new = {entity.id: prefix + entity.id for entity in self.entities}

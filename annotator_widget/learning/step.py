@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from annotator_widget.corpus.annotations import Annotations
 from annotator_widget.corpus.documents import Sentence
 from annotator_widget.corpus.schema import Schema
+from annotator_widget.engines.prediction import guess
 from annotator_widget.engines.protocol import Engine
 from annotator_widget.learning.copying import Memory
 from annotator_widget.learning.informativeness import (
@@ -84,7 +84,7 @@ class Learner:
         to_score = waiting if chosen is None or score_all else [waiting[index] for index in chosen]
         scored = (*to_score, *in_hand)
         texts = [text_of[id_] for id_ in scored]
-        guesses = _guess(engine, texts)
+        guesses = [Guesses(*both) for both in guess(engine, texts)]
         density = densities(engine.vectors(texts), engine.vectors(done_texts), settings.batch_size)
         scores = informativeness(strategy, texts, guesses, density, settings.beta)
         if chosen is None:
@@ -102,9 +102,3 @@ class Learner:
             guesses={id_: g for id_, g in zip(scored, guesses, strict=True) if id_ in wanted},
             memory=Memory().with_done(done, schema).about(text_of[id_] for id_ in wanted),
         )
-
-
-def _guess(engine: Engine, texts: Sequence[str]) -> list[Guesses]:
-    entities = engine.entities(texts)
-    found = [Sentence(t, Annotations(e.entities)) for t, e in zip(texts, entities, strict=True)]
-    return [Guesses(*both) for both in zip(entities, engine.relations(found), strict=True)]

@@ -13,6 +13,7 @@ from annotator_widget.corpus.schema import Schema
 from annotator_widget.store.database import StoreError
 from annotator_widget.widgets.assets import module_source, stylesheet
 from annotator_widget.widgets.protocol import Json, batch_json, read_edit, read_offer, schema_json
+from annotator_widget.workflow.reports import counted
 from annotator_widget.workflow.sitting import Sitting
 from annotator_widget.workflow.workspace import Workspace
 
@@ -99,7 +100,7 @@ class Annotator(anywidget.AnyWidget):
                 self._sitting.add_labels(Schema(names) if is_entity else Schema(relations=names))
             case "finish_identical":
                 count = self._sitting.finish_identical(int(message["sentence"]))
-                return {"notice": f"Finished {count:,} identical sentence{'s' * (count != 1)}."}
+                return {"notice": f"Finished {counted(count, 'identical sentence')}."}
             case "mode":
                 self._workspace.configure({"suggestions": message["mode"]})
             case other:

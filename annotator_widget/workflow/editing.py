@@ -119,10 +119,7 @@ def finish_identical(connection: Connection, annotator: str, sentence_id: int) -
         raise AnnotatorError("Save this sentence before finishing the identical ones.")
     ids = open_twins(connection, model)
     reason = asdict(Reason("identical", f"Finished with sentence {model.id}."))
-    accepted = Annotations(
-        tuple(replace(e, origin="accepted", author=annotator) for e in model.annotations.entities),
-        tuple(replace(r, origin="accepted", author=annotator) for r in model.annotations.relations),
-    )
+    accepted = model.annotations.credited(origin="accepted", author=annotator)
     for some in chunks(ids, 500):
         for twin in read_sentences(connection, some).values():
             copied = accepted.with_id_prefix(f"n{twin.id}-")

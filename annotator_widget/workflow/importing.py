@@ -67,15 +67,16 @@ def _renewal(
         return None, ""
     (stored,) = documents.read_documents(connection, [id_])
     was_worked_on = documents.was_worked_on(connection, id_)
-    if has_other_file and _claims(stored.annotations) != _claims(arriving.annotations):
-        if was_worked_on or (stored.annotations and known.path != loaded.path):
-            told = "the project has this text with other annotations"
-            return None, f"{told}. To keep both, add it under another name"
-    elif not (loaded.status_given and set(stored.statuses) != set(arriving.statuses)) and not (
-        loaded.split_given and stored.ranges != arriving.ranges
-    ):
+    new_claims = has_other_file and _claims(stored.annotations) != _claims(arriving.annotations)
+    new_status = loaded.status_given and set(stored.statuses) != set(arriving.statuses)
+    new_split = loaded.split_given and stored.ranges != arriving.ranges
+    if not (new_claims or new_status or new_split):
         return None, ""
-    elif was_worked_on:
+    is_from_another_file = bool(stored.annotations) and known.path != loaded.path
+    if new_claims and (was_worked_on or is_from_another_file):
+        told = "the project has this text with other annotations"
+        return None, f"{told}. To keep both, add it under another name"
+    if was_worked_on:
         return None, "it has been worked on, so its sentences and their statuses stay as they are"
     if not loaded.status_given and len({*stored.statuses}) == 1 and stored.statuses[0] != "open":
         return arriving.with_status(stored.statuses[0]), ""

@@ -55,7 +55,8 @@ class Offers:
             if sentence.status == "done":
                 found = Annotations()
             elif (twin := done_twin(connection, sentence)) is not None:
-                found = _as_suggestions(read_sentences(connection, [twin])[twin].annotations)
+                given = read_sentences(connection, [twin])[twin].annotations
+                found = given.credited(origin="suggested", author=COPY, confidence=None)
             elif guesses is None and (not unseen or any(one.author != COPY for one in item.offer)):
                 # Just reopened: the stored offer serves until a model is there again.
                 found = item.offer
@@ -64,15 +65,6 @@ class Offers:
             offer = _beside(sentence, found, update.ranking.model if update else "")
             renewed.append(replace(item, offer=offer, undecided=offer))
         return renewed
-
-
-def _as_suggestions(annotations: Annotations) -> Annotations:
-    def suggested(one: A) -> A:
-        return replace(one, origin="suggested", author=COPY, confidence=None)
-
-    return Annotations(
-        tuple(map(suggested, annotations.entities)), tuple(map(suggested, annotations.relations))
-    )
 
 
 def _beside(sentence: StoredSentence, found: Annotations, model: str) -> Annotations:

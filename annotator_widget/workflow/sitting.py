@@ -36,9 +36,9 @@ class Sitting:
         if picks is not None:
             with workspace.database.writing() as connection:
                 items = picked_items(connection, picks)
-                current = self._batches(connection)[:1]
+                current = self._current(connection)
                 # Running the cell again goes on with the same picks.
-                if not current or _ids(current[0].items) != _ids(items):
+                if not current or _ids(current.items) != _ids(items):
                     self._open_batch(connection, items)
         self.refresh()
         self._background.request()
@@ -60,17 +60,18 @@ class Sitting:
         """Take in a new model, new settings or new documents."""
         with self.lock, self._workspace.database.writing() as connection:
             self._total = count_sentences(connection)
-            if current := self._batches(connection)[:1]:
-                self._drop_done_elsewhere(connection, current[0])
+            if current := self._current(connection):
+                self._drop_done_elsewhere(connection, current)
             self._move_on(connection)
 
     def visit(self, sentence_id: int, offer: Annotations) -> None:
         """Remember the sentence on screen, and hold on to the suggestions that it shows."""
         with self.lock, self._workspace.database.writing() as connection:
             batch, item = self._find(connection, sentence_id)
-            if batch is None:
+            current = self._current(connection)
+            if batch is None or current is None:
                 return
-            batches.write_position(connection, self._batches(connection)[0], sentence_id)
+            batches.write_position(connection, current, sentence_id)
             if offer and not item.pinned:
                 seen = replace(item, offer=offer, undecided=offer, pinned=True)
                 batches.write_item(connection, batch, seen)
@@ -101,6 +102,9 @@ class Sitting:
         with self.lock, self._workspace.database.writing() as connection:
             write_schema(connection, read_schema(connection).merged(labels))
 
+    def _current(self, connection: Connection) -> Batch | None:
+        return next(iter(batches.read_batches(connection, self._annotator, 1)), None)
+
     def _batches(self, connection: Connection) -> list[Batch]:
         """The batch in hand, and the one before it, to which the user may go back."""
         return batches.read_batches(connection, self._annotator, 2)
@@ -121,14 +125,14 @@ class Sitting:
     def _move_on(self, connection: Connection) -> bool:
         """Open a batch if none is unfinished, and say so; else renew the offers not yet seen."""
         self._update = self._background.result
-        current = self._batches(connection)[:1]
-        if current and current[0].unfinished:
-            unseen = [item for item in current[0].items if not (item.pinned or item.finished)]
+        current = self._current(connection)
+        if current and current.unfinished:
+            unseen = [item for item in current.items if not (item.pinned or item.finished)]
             for old, new in zip(unseen, self._with_offers(connection, unseen), strict=True):
                 if new != old:
-                    batches.write_item(connection, current[0], new)
+                    batches.write_item(connection, current, new)
             return False
-        number = current[0].number + 1 if current else 1
+        number = current.number + 1 if current else 1
         settings = self._workspace.settings
         items = next_items(connection, self._annotator, settings, self._update, number)
         if items:
