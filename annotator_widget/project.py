@@ -58,6 +58,7 @@ class Project:
 
     engine = _Setting[str | Engine]()
     pipeline = _Setting[str | None]()
+    encoder = _Setting[str]()
     trainer = _Setting[str]()
     strategy = _Setting[str]()
     batch_size = _Setting[int]()

@@ -26,6 +26,7 @@ class Entity:
     origin: Origin = "imported"
     author: str = ""
     confidence: float | None = None
+    note: str = ""
 
     @property
     def start(self) -> int:
@@ -45,9 +46,8 @@ class Entity:
 
     def shifted(self, by: int) -> Entity:
         spans = tuple((start + by, end + by) for start, end in self.spans)
-        return Entity(
-            self.id, self.label, spans, self.attributes, self.origin, self.author, self.confidence
-        )
+        credit = (self.origin, self.author, self.confidence)
+        return Entity(self.id, self.label, spans, self.attributes, *credit, self.note)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +61,7 @@ class Relation:
     origin: Origin = "imported"
     author: str = ""
     confidence: float | None = None
+    note: str = ""
 
     @property
     def claim(self) -> tuple[object, ...]:
@@ -100,7 +101,7 @@ class Annotations:
         return Annotations(tuple(entity.shifted(by) for entity in self.entities), self.relations)
 
     def credited(self, **credit: Any) -> Annotations:
-        """The same annotations with another `origin`, `author` or `confidence`."""
+        """The same annotations with another `origin`, `author`, `confidence` or `note`."""
         return Annotations(
             tuple(replace(entity, **credit) for entity in self.entities),
             tuple(replace(relation, **credit) for relation in self.relations),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from typing import Any, TypeVar
@@ -21,6 +21,7 @@ class Label:
     name: str
     # What stands for the name in brat files, when that is fixed by an import.
     alias: str | None = None
+    description: str | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         name = self.name
@@ -43,6 +44,7 @@ class RelationLabel(Label):
     pairs: tuple[tuple[str | None, str | None], ...] = ()
     symmetric: bool = False
     transitive: bool = False
+    color: str | None = None
 
     def allows(self, source: str, target: str) -> bool:
         orders = [(source, target), (target, source)] if self.symmetric else [(source, target)]
@@ -139,8 +141,8 @@ class Schema:
                 replace(
                     label,
                     **{
-                        field: known[label.name][field]
-                        for field, value in vars(label).items()
+                        part: known[label.name][part]
+                        for part, value in vars(label).items()
                         if value is None and label.name in known
                     },
                 )

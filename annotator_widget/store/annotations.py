@@ -30,23 +30,25 @@ def read_annotations(connection: Connection, which: ColumnElement[bool]) -> dict
     A relation that leaves a sentence goes with the first of the two, and may have lost an end.
     """
     found: dict[int, tuple[list[Entity], list[Relation]]] = defaultdict(lambda: ([], []))
-    shared = ("id", "label", "origin", "author", "confidence")
+    shared = ("id", "label", "origin", "author", "confidence", "note")
 
     def rows(table: Table, *names: str) -> Iterable[Any]:
         query = select(sentences.c.id, *table.c[(*shared, *names)]).join(table, _counts_for(table))
         order = (sentences.c.id, table.c.start, table.c.end, table.c.id)
         return connection.execute(query.where(which).order_by(*order)).all()
 
-    for sentence, id_, label, origin, author, sure, start, end, spans, attributes in rows(
+    for sentence, id_, label, origin, author, sure, note, start, end, spans, attributes in rows(
         entities, "start", "end", "spans", "attributes"
     ):
         spans = tuple(map(tuple, spans)) if spans else ((start, end),)
         attributes = tuple(map(tuple, attributes)) if attributes else ()
-        found[sentence][0].append(Entity(id_, label, spans, attributes, origin, author, sure))
-    for sentence, id_, label, origin, author, sure, source, target in rows(
+        entity = Entity(id_, label, spans, attributes, origin, author, sure, note or "")
+        found[sentence][0].append(entity)
+    for sentence, id_, label, origin, author, sure, note, source, target in rows(
         relations, "source", "target"
     ):
-        found[sentence][1].append(Relation(id_, label, source, target, origin, author, sure))
+        link = Relation(id_, label, source, target, origin, author, sure, note or "")
+        found[sentence][1].append(link)
     return {id_: Annotations(tuple(e), tuple(r)) for id_, (e, r) in found.items()}
 
 
@@ -97,6 +99,7 @@ def insert_annotations(
             "origin": item.origin,
             "author": item.author or annotator,
             "confidence": item.confidence,
+            "note": item.note or None,
             **own,
         }
 

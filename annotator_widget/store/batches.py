@@ -41,6 +41,8 @@ class Item:
     pinned: bool = False
     finished: bool = False
     seconds: float = 0.0
+    # A second reading: the annotator sees no other version, and no suggestion.
+    blind: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ def read_batches(connection: Connection, annotator: str, count: int) -> list[Bat
                 item.pinned,
                 item.finished,
                 item.seconds,
+                item.blind,
             )
             for item in connection.execute(own)
         )
@@ -80,7 +83,7 @@ def read_batches(connection: Connection, annotator: str, count: int) -> list[Bat
 def insert_batch(connection: Connection, annotator: str, items: Sequence[Item]) -> None:
     last = connection.scalar(select(func.max(batches.c.number)).filter_by(annotator=annotator))
     number = (last or 0) + 1
-    values = {"annotator": annotator, "number": number, "position": items[0].sentence_id}
+    values = {"lane": "", "annotator": annotator, "number": number, "position": items[0].sentence_id}
     id_ = connection.scalar(batches.insert().returning(batches.c.id), values)
     rows = ({"batch_id": id_, "rank": rank, **_row(item)} for rank, item in enumerate(items))
     insert_rows(connection, batch_items, rows)

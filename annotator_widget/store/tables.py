@@ -17,6 +17,9 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
+    text,
+    true,
 )
 
 REVISION = "0001"
@@ -44,7 +47,15 @@ def _annotation_columns() -> list[Column[Any]]:
         _required("origin", Text),
         _required("author", Text),
         Column("confidence", Float),
+        Column("note", Text),
+        # What reaches beyond its sentence counts whoever made it, unless it is shelved.
+        _required("shelved", Boolean, server_default=false()),
     ]
+
+
+def _sentence_key() -> Column[Any]:
+    key = ForeignKey("sentences.id", ondelete="CASCADE")
+    return _required("sentence_id", Integer, key, primary_key=True)
 
 
 properties = Table(
@@ -66,6 +77,7 @@ documents = Table(
     _moment("added_at"),
     _required("text", Text),
     _required("standoff", Text),
+    Column("metadata", _JSON),
 )
 
 sentences = Table(
@@ -81,12 +93,14 @@ sentences = Table(
     _required("revision", Integer, default=0),
     # Imported with an entity that does not fit the text: not learned from until it is saved.
     _required("incomplete", Boolean),
+    # Annotators' versions differ, and nobody has settled it: not learned from or exported.
+    _required("disputed", Boolean, server_default=false()),
     # A hash of the text: it finds identical sentences and gives a fixed random order.
     _required("fingerprint", BigInteger),
     _required("text", Text),
     Index("sentences_by_place", "document_id", "start"),
     Index("sentences_by_fingerprint", "fingerprint", "status"),
-    Index("sentences_by_status", "status"),
+    Index("sentences_by_status", "status", "disputed"),
 )
 
 # Each annotator's status for a sentence, and the write that set it. No row means open.
@@ -99,6 +113,9 @@ statuses = Table(
     _required("action", Text),
     Column("client", Text),
     Column("seq", Integer),
+    _required("revision", Integer, server_default=text("0")),
+    # Made without sight of another annotator's finished version, so it counts for agreement.
+    _required("independent", Boolean, server_default=true()),
     Index("statuses_by_action", "annotator", "action"),
 )
 
@@ -138,17 +155,20 @@ batches = Table(
     _required("id", Integer, primary_key=True),
     _required("annotator", Text),
     _required("number", Integer),
+    # The search or list that it comes from; empty for the ranked queue.
+    _required("lane", Text),
     # The sentence on screen.
-    Column("position", Integer, ForeignKey("sentences.id")),
+    Column("position", Integer, ForeignKey("sentences.id", ondelete="SET NULL")),
     _moment("opened_at"),
     UniqueConstraint("annotator", "number", name="batch_numbers"),
+    Index("batches_by_lane", "annotator", "lane", "number"),
 )
 
 batch_items = Table(
     "batch_items",
     metadata,
     _required("batch_id", Integer, ForeignKey("batches.id"), primary_key=True),
-    _required("sentence_id", Integer, ForeignKey("sentences.id"), primary_key=True),
+    _sentence_key(),
     _required("rank", Integer),
     _required("reason", JSON),
     # What was suggested, and what of it is still undecided. Offsets are into the sentence.
@@ -157,6 +177,66 @@ batch_items = Table(
     _required("pinned", Boolean),
     _required("finished", Boolean),
     _required("seconds", Float),
+    _required("blind", Boolean),
+    Index("batch_items_by_sentence", "sentence_id"),
+)
+
+# Who has a sentence in hand, and until when, in seconds since 1970.
+holds = Table(
+    "holds",
+    metadata,
+    _sentence_key(),
+    _required("annotator", Text),
+    _required("until", Float),
+)
+
+remarks = Table(
+    "remarks",
+    metadata,
+    _sentence_key(),
+    _required("note", Text),
+    _required("flagged", Boolean),
+)
+
+# Changes to many sentences at once, with what it takes to undo them.
+steps = Table(
+    "steps",
+    metadata,
+    _required("id", Integer, primary_key=True),
+    _required("annotator", Text),
+    _required("summary", Text),
+    _required("undone", Boolean),
+    _required("changes", JSON),
+)
+
+# The user's term lists. `words` are a term's folded words, with spaces between.
+terms = Table(
+    "terms",
+    metadata,
+    _required("words", Text, primary_key=True),
+    _required("source", Text, primary_key=True),
+    _required("label", Text),
+)
+
+# What the user's own models found in a range of a document. Offsets are into the document.
+predictions = Table(
+    "predictions",
+    metadata,
+    _required("document_id", Integer, ForeignKey("documents.id"), primary_key=True),
+    _required("start", Integer, primary_key=True),
+    _required("source", Text, primary_key=True),
+    _required("end", Integer),
+    _required("annotations", JSON),
+)
+
+# How often a source's suggestion of these words was kept. Empty words: all its suggestions.
+verdicts = Table(
+    "verdicts",
+    metadata,
+    _required("words", Text, primary_key=True),
+    _required("source", Text, primary_key=True),
+    _required("shown", Integer),
+    _required("kept", Integer),
 )
 
 # Offsets here are into the document, so a row stays true when sentence ranges change.

@@ -18,6 +18,7 @@ def upgrade() -> None:
         sa.Column("added_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("standoff", sa.Text(), nullable=False),
+        sa.Column("metadata", sa.JSON(none_as_null=True), nullable=True),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("name"),
     )
@@ -28,16 +29,37 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name"),
     )
     op.create_table(
+        "steps",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("annotator", sa.Text(), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("undone", sa.Boolean(), nullable=False),
+        sa.Column("changes", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "terms",
+        sa.Column("words", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("words", "source"),
+    )
+    op.create_table(
+        "verdicts",
+        sa.Column("words", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("shown", sa.Integer(), nullable=False),
+        sa.Column("kept", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("words", "source"),
+    )
+    op.create_table(
         "dependents",
         sa.Column("document_id", sa.Integer(), nullable=False),
         sa.Column("target", sa.Text(), nullable=False),
         sa.Column("line", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["document_id"],
-            ["documents.id"],
-        ),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"]),
     )
-    op.create_index("dependents_by_target", "dependents", ["document_id", "target"], unique=False)
+    op.create_index("dependents_by_target", "dependents", ["document_id", "target"])
     op.create_table(
         "entities",
         sa.Column("document_id", sa.Integer(), nullable=False),
@@ -49,15 +71,24 @@ def upgrade() -> None:
         sa.Column("origin", sa.Text(), nullable=False),
         sa.Column("author", sa.Text(), nullable=False),
         sa.Column("confidence", sa.Float(), nullable=True),
+        sa.Column("note", sa.Text(), nullable=True),
+        sa.Column("shelved", sa.Boolean(), server_default=sa.text("0"), nullable=False),
         sa.Column("spans", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("attributes", sa.JSON(none_as_null=True), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["document_id"],
-            ["documents.id"],
-        ),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"]),
         sa.PrimaryKeyConstraint("document_id", "annotator", "id"),
     )
-    op.create_index("entities_by_place", "entities", ["document_id", "start"], unique=False)
+    op.create_index("entities_by_place", "entities", ["document_id", "start"])
+    op.create_table(
+        "predictions",
+        sa.Column("document_id", sa.Integer(), nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("annotations", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"]),
+        sa.PrimaryKeyConstraint("document_id", "start", "source"),
+    )
     op.create_table(
         "relations",
         sa.Column("document_id", sa.Integer(), nullable=False),
@@ -69,15 +100,14 @@ def upgrade() -> None:
         sa.Column("origin", sa.Text(), nullable=False),
         sa.Column("author", sa.Text(), nullable=False),
         sa.Column("confidence", sa.Float(), nullable=True),
+        sa.Column("note", sa.Text(), nullable=True),
+        sa.Column("shelved", sa.Boolean(), server_default=sa.text("0"), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("target", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["document_id"],
-            ["documents.id"],
-        ),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"]),
         sa.PrimaryKeyConstraint("document_id", "annotator", "id"),
     )
-    op.create_index("relations_by_place", "relations", ["document_id", "start"], unique=False)
+    op.create_index("relations_by_place", "relations", ["document_id", "start"])
     op.create_table(
         "sentences",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -88,33 +118,28 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("incomplete", sa.Boolean(), nullable=False),
+        sa.Column("disputed", sa.Boolean(), server_default=sa.text("0"), nullable=False),
         sa.Column("fingerprint", sa.BigInteger(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["document_id"],
-            ["documents.id"],
-        ),
+        sa.ForeignKeyConstraint(["document_id"], ["documents.id"]),
         sa.PrimaryKeyConstraint("id"),
     )
-    op.create_index(
-        "sentences_by_fingerprint", "sentences", ["fingerprint", "status"], unique=False
-    )
-    op.create_index("sentences_by_place", "sentences", ["document_id", "start"], unique=False)
-    op.create_index("sentences_by_status", "sentences", ["status"], unique=False)
+    op.create_index("sentences_by_fingerprint", "sentences", ["fingerprint", "status"])
+    op.create_index("sentences_by_place", "sentences", ["document_id", "start"])
+    op.create_index("sentences_by_status", "sentences", ["status", "disputed"])
     op.create_table(
         "batches",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("annotator", sa.Text(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("lane", sa.Text(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=True),
         sa.Column("opened_at", sa.DateTime(timezone=True), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["position"],
-            ["sentences.id"],
-        ),
+        sa.ForeignKeyConstraint(["position"], ["sentences.id"], ondelete="SET NULL"),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("annotator", "number", name="batch_numbers"),
     )
+    op.create_index("batches_by_lane", "batches", ["annotator", "lane", "number"])
     op.create_table(
         "history",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -133,13 +158,26 @@ def upgrade() -> None:
         sa.Column("seconds", sa.Float(), nullable=True),
         sa.Column("client", sa.Text(), nullable=True),
         sa.Column("seq", sa.Integer(), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["sentence_id"],
-            ["sentences.id"],
-        ),
+        sa.ForeignKeyConstraint(["sentence_id"], ["sentences.id"]),
         sa.PrimaryKeyConstraint("id"),
     )
-    op.create_index(op.f("ix_history_sentence_id"), "history", ["sentence_id"], unique=False)
+    op.create_index(op.f("ix_history_sentence_id"), "history", ["sentence_id"])
+    op.create_table(
+        "holds",
+        sa.Column("sentence_id", sa.Integer(), nullable=False),
+        sa.Column("annotator", sa.Text(), nullable=False),
+        sa.Column("until", sa.Float(), nullable=False),
+        sa.ForeignKeyConstraint(["sentence_id"], ["sentences.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("sentence_id"),
+    )
+    op.create_table(
+        "remarks",
+        sa.Column("sentence_id", sa.Integer(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("flagged", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["sentence_id"], ["sentences.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("sentence_id"),
+    )
     op.create_table(
         "statuses",
         sa.Column("sentence_id", sa.Integer(), nullable=False),
@@ -148,13 +186,12 @@ def upgrade() -> None:
         sa.Column("action", sa.Text(), nullable=False),
         sa.Column("client", sa.Text(), nullable=True),
         sa.Column("seq", sa.Integer(), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["sentence_id"],
-            ["sentences.id"],
-        ),
+        sa.Column("revision", sa.Integer(), server_default=sa.text("0"), nullable=False),
+        sa.Column("independent", sa.Boolean(), server_default=sa.text("1"), nullable=False),
+        sa.ForeignKeyConstraint(["sentence_id"], ["sentences.id"]),
         sa.PrimaryKeyConstraint("sentence_id", "annotator"),
     )
-    op.create_index("statuses_by_action", "statuses", ["annotator", "action"], unique=False)
+    op.create_index("statuses_by_action", "statuses", ["annotator", "action"])
     op.create_table(
         "batch_items",
         sa.Column("batch_id", sa.Integer(), nullable=False),
@@ -166,13 +203,9 @@ def upgrade() -> None:
         sa.Column("pinned", sa.Boolean(), nullable=False),
         sa.Column("finished", sa.Boolean(), nullable=False),
         sa.Column("seconds", sa.Float(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["batch_id"],
-            ["batches.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["sentence_id"],
-            ["sentences.id"],
-        ),
+        sa.Column("blind", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["batch_id"], ["batches.id"]),
+        sa.ForeignKeyConstraint(["sentence_id"], ["sentences.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("batch_id", "sentence_id"),
     )
+    op.create_index("batch_items_by_sentence", "batch_items", ["sentence_id"])
