@@ -19,6 +19,7 @@ ENGINES = ("crf",)
 TRAINERS = ("lbfgs", "passive-aggressive")
 STRATEGIES = ("default", "paper", "entities", "relations", "random", "in-order", "longest")
 LARGEST_BATCH = 500
+DEFAULT_ENCODER = "google-bert/bert-base-multilingual-cased"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +28,8 @@ class Settings:
     # An installed spaCy pipeline, or its folder. None is a blank one.
     pipeline: str | None = None
     trainer: str = "lbfgs"
+    # A Hugging Face encoder, or its folder.
+    encoder: str = DEFAULT_ENCODER
     strategy: str = "default"
     batch_size: int = 10
     beta: float = 1.0

@@ -80,7 +80,7 @@ class Workspace:
         self.annotator = _login_name()
         self.database = Database(folder)
         self.settings = Settings()
-        # Told when settings, documents or the models change; perhaps from the background thread.
+        self._watchers: dict[object, tuple[Callable[[], None], Callable[[], None]]] = {}
         self.on_change: Callable[[], None] = lambda: None
         self.on_close: Callable[[], None] = lambda: None
         self._background: Background[Update] | None = None
@@ -101,7 +101,7 @@ class Workspace:
         """Starts on first use: adding and exporting need no model."""
         with self._starting:
             if self._background is None:
-                self._background = Background(self.retraining, lambda: self.on_change())
+                self._background = Background(self.retraining, self._tell)
                 atexit.register(self.close)
             return self._background
 
@@ -153,10 +153,33 @@ class Workspace:
         """Bring the models and the widget up to date, if they are running."""
         if self._background:
             self._background.request()
+        self._tell()
+
+    def watch(
+        self, on_change: Callable[[], None], on_close: Callable[[], None]
+    ) -> Callable[[], None]:
+        """Be told, perhaps from another thread, when settings, documents or the models change.
+
+        Returns the function that ends it.
+        """
+        key = object()
+        self._watchers[key] = (on_change, on_close)
+
+        def unwatch() -> None:
+            self._watchers.pop(key, None)
+
+        return unwatch
+
+    def _tell(self) -> None:
         self.on_change()
+        for on_change, _ in list(self._watchers.values()):
+            on_change()
 
     def close(self) -> None:
         self.on_close()
+        watchers, self._watchers = self._watchers, {}
+        for _, on_close in watchers.values():
+            on_close()
         with self._starting:
             background, self._background = self._background, None
         if background:
