@@ -19,7 +19,6 @@ from sqlalchemy import (
     UniqueConstraint,
     false,
     text,
-    true,
 )
 
 REVISION = "0001"
@@ -78,6 +77,10 @@ documents = Table(
     _required("text", Text),
     _required("standoff", Text),
     Column("metadata", _JSON),
+    # A source's own token boundaries.
+    Column("tokens", _JSON),
+    Index("documents_by_source_name", "source_name"),
+    Index("documents_by_path", "path"),
 )
 
 sentences = Table(
@@ -114,8 +117,8 @@ statuses = Table(
     Column("client", Text),
     Column("seq", Integer),
     _required("revision", Integer, server_default=text("0")),
-    # Made without sight of another annotator's finished version, so it counts for agreement.
-    _required("independent", Boolean, server_default=true()),
+    # How it stands to the other annotators' versions: see `versions.Role`.
+    _required("role", Text, server_default="own"),
     Index("statuses_by_action", "annotator", "action"),
 )
 

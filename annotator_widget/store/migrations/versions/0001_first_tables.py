@@ -19,9 +19,12 @@ def upgrade() -> None:
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("standoff", sa.Text(), nullable=False),
         sa.Column("metadata", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("tokens", sa.JSON(none_as_null=True), nullable=True),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("name"),
     )
+    op.create_index("documents_by_path", "documents", ["path"])
+    op.create_index("documents_by_source_name", "documents", ["source_name"])
     op.create_table(
         "properties",
         sa.Column("name", sa.Text(), nullable=False),
@@ -72,7 +75,7 @@ def upgrade() -> None:
         sa.Column("author", sa.Text(), nullable=False),
         sa.Column("confidence", sa.Float(), nullable=True),
         sa.Column("note", sa.Text(), nullable=True),
-        sa.Column("shelved", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("shelved", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("spans", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("attributes", sa.JSON(none_as_null=True), nullable=True),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"]),
@@ -101,7 +104,7 @@ def upgrade() -> None:
         sa.Column("author", sa.Text(), nullable=False),
         sa.Column("confidence", sa.Float(), nullable=True),
         sa.Column("note", sa.Text(), nullable=True),
-        sa.Column("shelved", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("shelved", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("target", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"]),
@@ -118,7 +121,7 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("incomplete", sa.Boolean(), nullable=False),
-        sa.Column("disputed", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("disputed", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("fingerprint", sa.BigInteger(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"]),
@@ -187,7 +190,7 @@ def upgrade() -> None:
         sa.Column("client", sa.Text(), nullable=True),
         sa.Column("seq", sa.Integer(), nullable=True),
         sa.Column("revision", sa.Integer(), server_default=sa.text("0"), nullable=False),
-        sa.Column("independent", sa.Boolean(), server_default=sa.text("1"), nullable=False),
+        sa.Column("role", sa.Text(), server_default="own", nullable=False),
         sa.ForeignKeyConstraint(["sentence_id"], ["sentences.id"]),
         sa.PrimaryKeyConstraint("sentence_id", "annotator"),
     )
