@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import Literal, get_args
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, get_args
 
 from annotator_widget.corpus.annotations import Annotations, Span
 
@@ -34,6 +35,14 @@ class Document:
     standoff: str = ""
     # The sentences, by index, that lack an entity because its imported line does not fit the text.
     incomplete: frozenset[int] = frozenset()
+    # The other columns of the row that it came from, as JSON values.
+    metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    # The source's own tokens, for exports that have tokens.
+    tokens: tuple[Span, ...] = ()
+    # (sentence index, note, flagged) for each sentence that has a note or a flag.
+    remarks: tuple[tuple[int, str, bool], ...] = ()
+    # The sentences, by index, that are drafts because annotators disagree on them.
+    disputed: frozenset[int] = frozenset()
 
     def with_status(self, status: Status) -> Document:
         return replace(self, statuses=(status,) * len(self.ranges))

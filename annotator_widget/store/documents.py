@@ -15,6 +15,7 @@ from annotator_widget.corpus.documents import Document
 from annotator_widget.store import tables
 from annotator_widget.store.annotations import insert_annotations, read_annotations
 from annotator_widget.store.bulk import insert_rows
+from annotator_widget.store.properties import read_property
 from annotator_widget.store.tables import documents, sentences
 
 
@@ -108,6 +109,11 @@ def read_documents(connection: Connection, ids: Sequence[int]) -> list[Document]
     return found
 
 
+def next_sentence_id(connection: Connection) -> int:
+    """No id is used twice: a widget or a model may still hold that of a removed sentence."""
+    return max(_next_id(connection, sentences), int(read_property(connection, "next_sentence", 0)))
+
+
 def _next_id(connection: Connection, table: Table) -> int:
     return int(connection.scalar(select(func.max(table.c.id))) or 0) + 1
 
@@ -115,7 +121,7 @@ def _next_id(connection: Connection, table: Table) -> int:
 def _insert_contents(
     connection: Connection, numbered: Sequence[tuple[int, Arrival]], annotator: str
 ) -> None:
-    first_id = _next_id(connection, sentences)
+    first_id = next_sentence_id(connection)
     rows = (row for id_, arrival in numbered for row in _sentence_rows(id_, arrival, annotator))
     rows = (row | {"id": id_} for id_, row in enumerate(rows, start=first_id))
     insert_rows(connection, sentences, rows)
@@ -145,10 +151,10 @@ def _sentence_rows(id_: int, arrival: Arrival, annotator: str) -> Iterator[dict[
             "status": status,
             "revision": 0,
             "incomplete": index in document.incomplete,
-            "fingerprint": _fingerprint(text),
+            "fingerprint": fingerprint(text),
             "text": text,
         }
 
 
-def _fingerprint(text: str) -> int:
+def fingerprint(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest()) >> 1
