@@ -7,6 +7,9 @@ from hypothesis import settings
 import annotator_widget as aw
 from tests.support import WordListEngine
 
+# Tests that want the neural engine ask for it, and get a small real encoder.
+os.environ["ANNOTATOR_WIDGET_ENGINE"] = "crf"
+os.environ["ANNOTATOR_WIDGET_ENCODER"] = "sentence-transformers/all-MiniLM-L6-v2"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

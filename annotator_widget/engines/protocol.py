@@ -10,7 +10,7 @@ from typing import Protocol, Self, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator_widget.corpus.annotations import Entity, Relation
+from annotator_widget.corpus.annotations import Entity, Relation, Spans
 from annotator_widget.corpus.documents import Sentence
 from annotator_widget.corpus.schema import Schema
 
@@ -30,6 +30,8 @@ class EntityGuesses:
     distributions: tuple[Distribution, ...] = ()
     # Entropy in bits, summed over the places where the model finds no entity.
     doubt: float = 0.0
+    # Optional: for each entity, the chance that other bounds or another label would not mend it.
+    spurious: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,8 @@ class RelationGuesses:
     distributions: tuple[Distribution, ...] = ()
     # Entropy in bits, summed over the pairs between which the model finds no relation.
     doubt: float = 0.0
+    # Optional: for each relation, the chance that nothing links its entities in either direction.
+    spurious: tuple[float, ...] = ()
 
 
 @runtime_checkable
@@ -60,6 +64,17 @@ class Engine(Protocol):
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
         """One row a text; the cosine of two rows is the similarity of their texts."""
+
+
+@runtime_checkable
+class LabellingEngine(Engine, Protocol):
+    """An engine that can label what the user draws, even where it would have found nothing."""
+
+    def entity_labels(self, text: str, spans: Spans) -> dict[str, float]:
+        """The chance of each label, given that the spans are an entity."""
+
+    def relation_labels(self, sentence: Sentence, source: str, target: str) -> dict[str, float]:
+        """The chance of each label, given that the entities with these ids are linked."""
 
 
 @runtime_checkable

@@ -9,6 +9,7 @@ from concurrent.futures import Future
 from typing import Any, Generic, TypeVar
 
 from annotator_widget.corpus.errors import AnnotatorError
+from annotator_widget.learning.serving import Serving
 from annotator_widget.learning.worker import Job, Worker, WorkerDied
 
 T = TypeVar("T")
@@ -21,13 +22,20 @@ class Background(Generic[T]):
     """Runs `make_job()` in a worker process after each `request`, and tells `on_change`.
 
     Requests that arrive during a job are merged into one more job. The last `result` stands
-    until a new one is there, whatever goes wrong.
+    until a new one is there, whatever goes wrong. Between jobs it runs `chore`, again and again
+    for as long as that reports progress.
     """
 
-    def __init__(self, make_job: Callable[[], Job[T]], on_change: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        make_job: Callable[[], Job[T]],
+        chore: Job[Serving | None],
+        on_change: Callable[[], None],
+    ) -> None:
         self.result: T | None = None
+        self.serving: Serving | None = None
         self.error: str | None = None
-        self._make_job, self._on_change = make_job, on_change
+        self._make_job, self._chore, self._on_change = make_job, chore, on_change
         self._changed = threading.Condition()
         self._requested = self._running = self._closed = False
         self._calls: deque[tuple[Job[Any], Future[Any]]] = deque()
@@ -39,6 +47,10 @@ class Background(Generic[T]):
     @property
     def busy(self) -> bool:
         return self._requested or self._running
+
+    @property
+    def preparing(self) -> bool:
+        return self.serving is not None and self.serving.progress is not None
 
     def request(self) -> None:
         with self._changed:
@@ -62,6 +74,14 @@ class Background(Generic[T]):
         finally:
             future.cancel()
 
+    def ask(self, job: Job[R], seconds: float) -> R | None:
+        """Run a small job beside the one in progress. None if it fails or takes too long."""
+        worker = self._worker
+        try:
+            return worker.run(job, quick=True, timeout=seconds) if worker else None
+        except (AnnotatorError, TimeoutError):
+            return None
+
     def close(self) -> None:
         with self._changed:
             self._closed = True
@@ -77,12 +97,14 @@ class Background(Generic[T]):
     def _loop(self) -> None:
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._closed or self._calls or self._requested)
+                self._changed.wait_for(
+                    lambda: self._closed or self._calls or self._requested or self.preparing
+                )
                 call = self._calls.popleft() if self._calls else None
                 if call is None:
                     if self._closed:
                         break
-                    self._running, self._requested = True, False
+                    self._running, self._requested = self._requested, False
             if call is None:
                 self._update()
             elif call[1].set_running_or_notify_cancel():
@@ -96,12 +118,20 @@ class Background(Generic[T]):
     def _update(self) -> None:
         deaths = self._deaths
         try:
-            self.result = self._run(self._make_job())
-            # News of a restart stays up until the update after it, so that it can be read.
-            if self._deaths == deaths:
-                self.error = None
+            if self._running:
+                self.result = self._run(self._make_job())
+                # News of a restart stays up until the update after it, so that it can be read.
+                if self._deaths == deaths:
+                    self.error = None
+                if self.preparing:
+                    self._tell()
+            # After every job too, so that a stream of saves cannot starve it.
+            serving = self._run(self._chore)
+            if serving is None or serving.outdated:
+                self.request()
+            self.serving = serving
         except Exception as error:
-            self.error = str(error) or repr(error)
+            self.error, self.serving = str(error) or repr(error), None
         with self._changed:
             self._running = False
         self._tell()

@@ -83,14 +83,18 @@ def densities(candidates: Vectors, done: Vectors, nearest: int) -> Floats:
     return np.clip(np.concatenate(means).astype(np.float64), 0, 1)
 
 
+def work_in(text: str) -> float:
+    """It grows faster than a sentence's length, since relations are between pairs."""
+    return float((1 + len(word_spans(text)) / 10) ** 1.5)
+
+
 def _mean_entropy(guesses: EntityGuesses | RelationGuesses) -> float:
     return sum(map(entropy, guesses.distributions)) / max(len(guesses.distributions), 1)
 
 
 def _entropy_for_length(text: str, guess: Guesses) -> tuple[float, float]:
     """Counts what the model left unlabelled too, so finding nothing does not mean certainty."""
-    # The work in a sentence grows faster than its length, since relations are between pairs.
-    work = (1 + len(word_spans(text)) / 10) ** 1.5
+    work = work_in(text)
     entities, relations = (
         (sum(map(entropy, part.distributions)) + part.doubt) / work
         for part in (guess.entities, guess.relations)

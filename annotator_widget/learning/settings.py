@@ -4,32 +4,52 @@ from __future__ import annotations
 
 import math
 import os
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
+from importlib.util import find_spec
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from pathlib import Path
+from typing import Any, Literal, get_args
 
 from annotator_widget.corpus.errors import AnnotatorError, require_choice
-from annotator_widget.engines.protocol import Engine
-
-if TYPE_CHECKING:
-    from annotator_widget.engines.crf import CrfEngine
+from annotator_widget.engines.protocol import Engine, StorableEngine
 
 Mode = Literal["keep", "confirm", "off"]
-ENGINES = ("crf",)
+ENGINES = ("crf", "neural")
 TRAINERS = ("lbfgs", "passive-aggressive")
-STRATEGIES = ("default", "paper", "entities", "relations", "random", "in-order", "longest")
+STRATEGIES = (
+    *("default", "paper", "entities", "relations", "committee"),
+    *("random", "in-order", "longest"),
+)
 LARGEST_BATCH = 500
 DEFAULT_ENCODER = "google-bert/bert-base-multilingual-cased"
+NEURAL_IS_MISSING = (
+    "The neural engine needs torch and transformers: install annotator-widget with its "
+    "[neural] extra."
+)
+
+
+def neural_is_installed() -> bool:
+    return all(map(find_spec, ("torch", "transformers")))
+
+
+def _default_engine() -> str:
+    return os.environ.get("ANNOTATOR_WIDGET_ENGINE") or (
+        "neural" if neural_is_installed() else "crf"
+    )
+
+
+def _default_encoder() -> str:
+    return os.environ.get("ANNOTATOR_WIDGET_ENCODER") or DEFAULT_ENCODER
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    engine: str | Engine = "crf"
+    engine: str | Engine = field(default_factory=_default_engine)
     # An installed spaCy pipeline, or its folder. None is a blank one.
     pipeline: str | None = None
     trainer: str = "lbfgs"
     # A Hugging Face encoder, or its folder.
-    encoder: str = DEFAULT_ENCODER
+    encoder: str = field(default_factory=_default_encoder)
     strategy: str = "default"
     batch_size: int = 10
     beta: float = 1.0
@@ -39,6 +59,8 @@ class Settings:
     suggestions: Mode = "keep"
     # Whether the copy annotator suggests beside the engine.
     copying: bool = True
+    # The most gigabytes that encoded sentences take up on disk.
+    cache_size: float = 4.0
 
     def __post_init__(self) -> None:
         if isinstance(self.engine, str):
@@ -53,6 +75,11 @@ class Settings:
         require_choice("suggestions setting", self.suggestions, get_args(Mode))
         if not isinstance(self.pipeline, str | os.PathLike | None):
             raise AnnotatorError("pipeline must be the name or the folder of a spaCy pipeline.")
+        if not isinstance(self.encoder, str | os.PathLike) or not os.fspath(self.encoder):
+            raise AnnotatorError("encoder must be the name or the folder of a Hugging Face model.")
+        folder = Path(self.encoder).expanduser()
+        encoder = folder.resolve() if folder.is_dir() else self.encoder
+        object.__setattr__(self, "encoder", os.fspath(encoder))
         if not isinstance(self.copying, bool):
             raise AnnotatorError("copying must be True or False.")
         size: object = self.batch_size
@@ -60,9 +87,9 @@ class Settings:
             raise AnnotatorError(f"batch_size must be a whole number from 1 to {LARGEST_BATCH}.")
         object.__setattr__(self, "batch_size", int(size))
         object.__setattr__(self, "pipeline", os.fspath(self.pipeline) if self.pipeline else None)
-        for name in ("beta", "entity_threshold", "relation_threshold"):
+        for name in ("beta", "cache_size", "entity_threshold", "relation_threshold"):
             value = getattr(self, name)
-            if value is None and name != "beta":
+            if value is None and name.endswith("threshold"):
                 continue
             if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
                 raise AnnotatorError(f"{name} must be a number from 0 up, not {value!r}.")
@@ -78,19 +105,34 @@ class Settings:
         return replace(self, **changes)
 
 
-SETTING_NAMES = tuple(field.name for field in fields(Settings))
+SETTING_NAMES = tuple(setting.name for setting in fields(Settings))
 
 
-def engine_class() -> type[CrfEngine]:
-    # Not at the top: spaCy, gensim and scikit-learn take seconds to import.
-    from annotator_widget.engines.crf import CrfEngine
+def engine_class(name: str) -> type[StorableEngine]:
+    # Not at the top: torch, spaCy, gensim and scikit-learn take seconds to import.
+    if name == "crf":
+        from annotator_widget.engines.crf import CrfEngine
 
-    return CrfEngine
+        return CrfEngine
+    if not neural_is_installed():
+        raise AnnotatorError(NEURAL_IS_MISSING)
+    from annotator_widget.engines.neural import NeuralEngine
+
+    return NeuralEngine
 
 
-def build_engine(settings: Settings, language: str, seed: int = 0) -> Engine:
+def engine_options(settings: Settings, language: str, cache: Path | None) -> dict[str, Any]:
+    """The settings that the engine is built from: it starts afresh if one of them changes."""
+    if settings.engine == "neural":
+        return {"encoder": settings.encoder, "cache": cache, "cache_size": settings.cache_size}
+    return {"language": language, "pipeline": settings.pipeline, "trainer": settings.trainer}
+
+
+def build_engine(
+    settings: Settings, language: str, seed: int = 0, cache: Path | None = None
+) -> Engine:
+    """`cache` is a folder in which the neural engine keeps encoded text."""
     if not isinstance(settings.engine, str):
         return settings.engine
-    return engine_class()(
-        language=language, pipeline=settings.pipeline, trainer=settings.trainer, seed=seed
-    )
+    options = engine_options(settings, language, cache) | {"seed": seed}
+    return engine_class(settings.engine)(**options)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from types import MappingProxyType
 
 from annotator_widget.corpus.documents import Sentence
 from annotator_widget.corpus.schema import Schema
 from annotator_widget.engines.prediction import guess
 from annotator_widget.engines.protocol import Engine
+from annotator_widget.learning.committee import Committee, with_disagreement
 from annotator_widget.learning.copying import Memory
 from annotator_widget.learning.informativeness import (
     Guesses,
@@ -17,7 +19,7 @@ from annotator_widget.learning.informativeness import (
     densities,
     informativeness,
 )
-from annotator_widget.learning.settings import Settings, build_engine
+from annotator_widget.learning.settings import Settings, build_engine, engine_options
 from annotator_widget.learning.strategies import NEEDING_NO_MODEL, most_informative, without_model
 
 # Enough for a user who finishes batches faster than the models learn.
@@ -45,15 +47,21 @@ class Ranking:
 class Learner:
     """Keeps an engine, and so its caches, from one step to the next."""
 
-    def __init__(self, language: str = "en", seed: int = 0) -> None:
-        self._language, self._seed = language, seed
-        self._built: tuple[object, Engine] | None = None
+    def __init__(self, language: str = "en", seed: int = 0, cache: Path | None = None) -> None:
+        self._language, self._seed, self._cache = language, seed, cache
+        self._built: dict[str, tuple[object, Engine]] = {}
+        self._committee = Committee()
 
     def engine(self, settings: Settings) -> Engine:
-        recipe = (settings.engine, settings.pipeline, settings.trainer)
-        if self._built is None or self._built[0] != recipe:
-            self._built = (recipe, build_engine(settings, self._language, self._seed))
-        return self._built[1]
+        name = settings.engine_name
+        recipe = (settings.engine, engine_options(settings, self._language, self._cache))
+        if name not in self._built or self._built[name][0] != recipe:
+            self._built[name] = (recipe, self.new_engine(settings))
+        return self._built[name][1]
+
+    def new_engine(self, settings: Settings) -> Engine:
+        """One that has learned nothing, but shares the encoded text of the one that serves."""
+        return build_engine(settings, self._language, self._seed, self._cache)
 
     def step(
         self,
@@ -64,17 +72,20 @@ class Learner:
         *,
         in_hand: Mapping[int, str] = _NOTHING,
         score_all: bool = False,
+        by_annotator: Mapping[str, Sequence[Sentence]] | None = None,
     ) -> Ranking:
         """Rank `candidates`, given in pool order. `in_hand` are scored but not queued.
 
         Strategies that need no model score only what they queue, unless `score_all`.
+        `by_annotator` is what each annotator has done, for the committee.
         """
         engine, strategy = self.engine(settings), settings.strategy
         waiting = [id_ for id_ in candidates if id_ not in in_hand]
         waiting_texts = [candidates[id_] for id_ in waiting]
         text_of = {**candidates, **in_hand}
         done_texts = [sentence.text for sentence in done]
-        engine.learn(done, [*done_texts, *text_of.values()], schema)
+        pool = [*done_texts, *text_of.values()]
+        engine.learn(done, pool, schema)
 
         count = settings.batch_size * BATCHES_AHEAD
         informed = any(sentence.annotations.entities for sentence in done)
@@ -87,6 +98,11 @@ class Learner:
         guesses = [Guesses(*both) for both in guess(engine, texts)]
         density = densities(engine.vectors(texts), engine.vectors(done_texts), settings.batch_size)
         scores = informativeness(strategy, texts, guesses, density, settings.beta)
+        if strategy == "committee" and by_annotator:
+            members = self._committee.members(
+                engine, lambda: self.new_engine(settings), by_annotator, pool, schema
+            )
+            scores = with_disagreement(scores, members, texts)
         if chosen is None:
             values = scores.values[: len(waiting)]
             chosen = most_informative(strategy, waiting_texts, values, count, [*in_hand.values()])

@@ -38,7 +38,7 @@ def most_informative(
     strategy: str, texts: Sequence[str], values: Floats, count: int, in_hand: Sequence[str]
 ) -> list[int]:
     """The top of I(s). The default passes over what is like a chosen sentence or one in hand."""
-    if strategy != "default" or not texts:
+    if strategy not in ("default", "committee") or not texts:
         return [int(index) for index in np.argsort(-values, kind="stable")[:count]]
     from sklearn.feature_extraction.text import HashingVectorizer
 

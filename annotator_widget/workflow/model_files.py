@@ -55,4 +55,4 @@ def read_model(folder: Path) -> tuple[Engine, str, Schema, str]:
         schema = Schema.from_json(description["schema"])
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise AnnotatorError(f"{path} is damaged ({error}). Train the model again.") from error
-    return engine_class().load(folder / _ENGINE_FOLDER), name, schema, language
+    return engine_class(name).load(folder / _ENGINE_FOLDER), name, schema, language

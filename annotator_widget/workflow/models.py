@@ -24,9 +24,11 @@ from annotator_widget.formats.sources import Source, read
 from annotator_widget.learning.settings import build_engine
 from annotator_widget.store.bulk import chunks
 from annotator_widget.store.pool import read_candidates
+from annotator_widget.workflow.done import DoneSentences
 from annotator_widget.workflow.model_files import read_model, require_room, write_model
 from annotator_widget.workflow.reports import Report, counted
-from annotator_widget.workflow.retraining import WORKING_SET, DoneSentences
+from annotator_widget.workflow.retraining import WORKING_SET
+from annotator_widget.workflow.studio import CACHE_FOLDER
 from annotator_widget.workflow.workspace import Workspace
 
 _SENTENCES_AT_ONCE = 500
@@ -113,12 +115,13 @@ def train_model(
     if folder is not None:
         require_room(Path(folder).expanduser())
     settings = workspace.settings.changed(**changes)
-    done, _ = DoneSentences().read(workspace.database)
+    done = list(DoneSentences().read(workspace.database)[0].values())
     if not any(sentence.annotations.entities for sentence in done):
         raise AnnotatorError("There is nothing to learn from: no done sentence has an entity.")
     with workspace.database.reading() as connection:
         pool = read_candidates(connection, "default", WORKING_SET, 0)
-    engine, schema = build_engine(settings, workspace.language), workspace.schema
+    engine = build_engine(settings, workspace.language, cache=workspace.folder / CACHE_FOLDER)
+    schema = workspace.schema
     engine.learn(done, [*(sentence.text for sentence in done), *pool.values()], schema)
     model = Model(engine, settings.engine_name, schema, workspace.language)
     if folder is not None:

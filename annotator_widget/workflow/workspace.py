@@ -8,7 +8,7 @@ import os
 import threading
 import uuid
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,14 @@ from typing import Any
 from annotator_widget.corpus.errors import AnnotatorError, AnnotatorWarning
 from annotator_widget.corpus.schema import Schema
 from annotator_widget.learning.background import Background
-from annotator_widget.learning.settings import ENGINES, SETTING_NAMES, Settings
+from annotator_widget.learning.serving import Serving
+from annotator_widget.learning.settings import (
+    ENGINES,
+    NEURAL_IS_MISSING,
+    SETTING_NAMES,
+    Settings,
+    neural_is_installed,
+)
 from annotator_widget.store.annotations import labels_in_use
 from annotator_widget.store.database import DATABASE_FILE, Database
 from annotator_widget.store.properties import (
@@ -26,6 +33,7 @@ from annotator_widget.store.properties import (
     write_schema,
 )
 from annotator_widget.workflow.retraining import Retraining, Update
+from annotator_widget.workflow.studio import prepare
 
 # Running a notebook cell again must not start a second thread and worker for the same folder.
 _OPEN: dict[Path, Workspace] = {}
@@ -37,7 +45,7 @@ def is_project(folder: Path) -> bool:
 
 def open_workspace(folder: Path, language: str | None, changes: dict[str, Any]) -> Workspace:
     """Open the folder, or create a project in it. Nothing is created if an argument is wrong."""
-    _require_pipeline(Settings().changed(**changes).pipeline)
+    _require_installed(Settings().changed(**changes), changes)
     if language is not None:
         require_language(language)
     folder = folder.expanduser().resolve()
@@ -67,7 +75,10 @@ def require_language(language: str) -> None:
         )
 
 
-def _require_pipeline(name: str | None) -> None:
+def _require_installed(settings: Settings, changed: Collection[str]) -> None:
+    if "engine" in changed and settings.engine == "neural" and not neural_is_installed():
+        raise AnnotatorError(NEURAL_IS_MISSING)
+    name = settings.pipeline if "pipeline" in changed else None
     if name and not Path(name).is_dir() and not (name.isidentifier() and find_spec(name)):
         raise AnnotatorError(
             f"The spaCy pipeline {name!r} is not installed. Try `python -m spacy download {name}`."
@@ -101,9 +112,14 @@ class Workspace:
         """Starts on first use: adding and exporting need no model."""
         with self._starting:
             if self._background is None:
-                self._background = Background(self.retraining, self._tell)
+                self._background = Background(self.retraining, prepare, self.notify)
                 atexit.register(self.close)
             return self._background
+
+    @property
+    def serving(self) -> Serving:
+        known = self._background.serving if self._background else None
+        return known or Serving(self.settings.engine_name)
 
     def retraining(self, everything: bool = False) -> Retraining:
         return Retraining(
@@ -124,22 +140,22 @@ class Workspace:
             name = stored.pop("engine")
             self.missing_engine = None if name == self.settings.engine_name else name
         self.settings = self.settings.changed(**stored)
+        self._is_recorded = bool(stored)
 
     def configure(self, changes: dict[str, Any], language: str | None = None) -> None:
         settings = self.settings.changed(**changes)
-        if "pipeline" in changes:
-            _require_pipeline(settings.pipeline)
+        _require_installed(settings, changes)
         language = language or self.language
         if "engine" in changes and (self.missing_engine or settings.engine != self.settings.engine):
             self._engine_token, self.missing_engine = self._engine_token + 1, None
-        elif (settings, language) == (self.settings, self.language):
+        elif self._is_recorded and (settings, language) == (self.settings, self.language):
             return
         stored = {name: getattr(settings, name) for name in SETTING_NAMES}
         stored["engine"] = self.missing_engine or settings.engine_name
         with self.database.writing() as connection:
             write_property(connection, "settings", stored)
             write_property(connection, "language", language)
-        self.settings, self.language = settings, language
+        self.settings, self.language, self._is_recorded = settings, language, True
         self.changed()
 
     def update_schema(self, newer: Schema) -> None:
@@ -153,7 +169,7 @@ class Workspace:
         """Bring the models and the widget up to date, if they are running."""
         if self._background:
             self._background.request()
-        self._tell()
+        self.notify()
 
     def watch(
         self, on_change: Callable[[], None], on_close: Callable[[], None]
@@ -170,7 +186,8 @@ class Workspace:
 
         return unwatch
 
-    def _tell(self) -> None:
+    def notify(self) -> None:
+        """Tell the widgets of a change that needs no retraining."""
         self.on_change()
         for on_change, _ in list(self._watchers.values()):
             on_change()

@@ -14,19 +14,20 @@ FOUND = marked("[Aspirin](Drug) eases [back pain](Sign).", (0, "treats", 1))
 ALL = ["Aspirin:Drug", "back pain:Sign", "Aspirin treats back pain"]
 
 
-def shown(found, chances, done=(), **settings):
+def shown(found, chances, done=(), least=None, at_once=False, spurious=None, **settings):
     """`chances` are the engine's, for its entities and then its relations."""
     chances = iter(chances)
 
     def guessed(kind, items):
         items = tuple(replace(item, confidence=next(chances)) for item in items)
         spreads = tuple({item.label: item.confidence, None: 1 - item.confidence} for item in items)
-        return kind(items, spreads, doubt=0.1)
+        return kind(items, spreads, 0.1, (spurious,) * len(items) if spurious else ())
 
     own = found.annotations
     guesses = Guesses(guessed(EntityGuesses, own.entities), guessed(RelationGuesses, own.relations))
     memory = Memory().with_done(done, Schema())
-    return told(found.text, suggest(found.text, guesses, memory, Settings(**settings), Schema()))
+    given = (found.text, guesses, memory, Settings(**settings), Schema(), least)
+    return told(found.text, suggest(*given, at_once=at_once))
 
 
 def test_only_what_is_likely_to_save_work_is_shown():
@@ -34,8 +35,19 @@ def test_only_what_is_likely_to_save_work_is_shown():
     assert shown(FOUND, [0.95, 0.5, 1]) == ["Aspirin:Drug"]
 
 
-def test_an_arc_bears_the_doubt_in_its_ends():
-    assert shown(FOUND, [0.8, 0.8, 0.8]) == ALL[:2]
+def test_an_arc_bears_the_doubt_in_its_ends_only_if_it_will_not_follow_them():
+    assert shown(FOUND, [0.8, 0.8, 0.8]) == ALL
+    assert shown(FOUND, [0.8, 0.8, 0.8], at_once=True) == ALL[:2]
+
+
+def test_the_user_can_ask_for_more_or_fewer():
+    assert shown(FOUND, [0.9, 0.4, 0.4], least=0.3) == ALL
+    assert shown(FOUND, [0.9, 0.8, 0.9], least=0.85) == ALL[:1]
+
+
+def test_a_doubtful_guess_is_shown_if_it_is_at_worst_a_near_miss():
+    assert shown(FOUND, [0.4, 0.4, 0.4], spurious=0.05) == ALL
+    assert shown(FOUND, [0.65, 0.65, 0.65], spurious=0.35) == []
 
 
 def test_thresholds_are_entropies_in_bits():
