@@ -1,8 +1,11 @@
 """The `annotator-widget` command. Each subcommand is a thin call of the Python function."""
 
 import json
+import re
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import metadata
 from pathlib import Path
 from typing import Annotated, Any
@@ -25,7 +28,13 @@ Folder = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project's f
 Json = Annotated[bool, _option("Print JSON.", "--json")]
 Split = Annotated[str, _option("Where sentences end: sentences, lines or paragraphs.")]
 Metric = Annotated[str, _option("exact or ehealthkd.")]
-EngineName = Annotated[str | None, _option("crf.", "--engine")]
+EngineName = Annotated[str | None, _option("crf or neural.", "--engine")]
+Encoder = Annotated[str | None, _option("The neural engine's encoder: a name, or a folder.")]
+Column = Annotated[list[str] | None, _option("A table's text column. Repeat it to join several.")]
+IdColumn = Annotated[str | None, _option("The column that names a table's rows.")]
+InputFormat = Annotated[str | None, _option("Only if the name does not tell.", "--format")]
+Encoding = Annotated[str | None, _option("Of files that are not Unicode, such as cp1250.")]
+Out = Annotated[Path, typer.Argument(help="The folder to write.")]
 Pipeline = Annotated[str | None, _option("An installed spaCy pipeline; by default a blank one.")]
 Trainer = Annotated[str | None, _option("lbfgs or passive-aggressive.")]
 
@@ -52,22 +61,33 @@ def demo(
 @app.command()
 def add(
     folder: Folder,
-    sources: Annotated[list[Path], typer.Argument(help="Folders or .txt files, brat or plain.")],
+    sources: Annotated[list[Path], typer.Argument(help="Folders or files: text, brat, tables, …")],
     language: Annotated[
         str | None, _option("A code such as en or es; en for a new project.")
     ] = None,
     split: Split = "sentences",
     status: Annotated[str | None, _option("done or draft, for every sentence.")] = None,
     annotator: Annotated[str | None, _option("Who made the annotations; by default you.")] = None,
+    column: Column = None,
+    id_column: IdColumn = None,
+    format_: InputFormat = None,
+    encoding: Encoding = None,
 ) -> None:
     """Add documents, creating the project if need be."""
-    from annotator_widget.workflow.workspace import is_project
+    options: dict[str, Any] = {"split": split, "status": status, "annotator": annotator}
+    options |= {"column": column, "id_column": id_column, "format": format_, "encoding": encoding}
+    with _undone_on_failure(folder, language) as project:
+        project.add(*sources, **options)
 
-    options: dict[str, Any] = {"split": split, "status": status}
-    spoken = language or (aw.Project(folder).language if is_project(folder) else "en")
-    # Read first, so that a bad source leaves no empty project behind.
-    corpus = aw.read(*sources, language=spoken, **options)
-    aw.Project(folder, language=language).add(corpus, annotator=annotator, quiet=True).show(None)
+
+@app.command()
+def remove(
+    folder: Folder,
+    documents: Annotated[list[str], typer.Argument(help="Their names in the project.")],
+    force: Annotated[bool, _option("Even if they have been worked on.", "--force")] = False,
+) -> None:
+    """Delete documents, with their annotations."""
+    _existing(folder).remove(documents, force=force)
 
 
 @app.command()
@@ -81,15 +101,30 @@ def status(folder: Folder, as_json: Json = False) -> None:
 @app.command()
 def export(
     folder: Folder,
-    out: Annotated[Path, typer.Argument(help="The folder to write.")],
-    format_: Annotated[str, _option("brat.", "--format")] = "brat",
+    out: Out,
+    format_: Annotated[
+        str, _option("brat, jsonl, conll, spacy, huggingface, csv, xlsx or parquet.", "--format")
+    ] = "brat",
     whole_documents: Annotated[
         bool, _option("Write unfinished documents in full too.", "--whole-documents")
     ] = False,
+    splits: Annotated[str | None, _option("Shares of train, dev and test, as 80/10/10.")] = None,
+    seed: Annotated[int, _option("Decides which documents go where.")] = 0,
 ) -> None:
-    """Write the annotations as .txt and .ann files."""
-    project = _existing(folder)
-    project.export(out, format=format_, whole_documents=whole_documents, quiet=True).show(None)
+    """Write the annotations that are done."""
+    options: dict[str, Any] = {"format": format_, "whole_documents": whole_documents, "seed": seed}
+    try:
+        options["splits"] = None if splits is None else list(map(float, re.split("[/,:]", splits)))
+    except ValueError as error:
+        raise AnnotatorError(f"Give --splits as in 80/10/10, not {splits!r}.") from error
+    _existing(folder).export(out, **options)
+
+
+@app.command()
+def batch(folder: Folder, out: Out) -> None:
+    """Write the next batch with its suggestions, to correct in brat and then add."""
+    with _existing(folder) as project:
+        project.export_batch(out)
 
 
 @app.command()
@@ -105,6 +140,7 @@ def simulate(
     test: Path,
     out: Annotated[Path, _option("The CSV file to write, with a row a batch.")],
     engine: EngineName = None,
+    encoder: Encoder = None,
     strategy: Annotated[list[str] | None, _option("Repeat it to compare several.")] = None,
     seed: Annotated[list[int] | None, _option("Repeat it for several runs.")] = None,
     sentences: Annotated[int | None, _option("Stop after this many.")] = None,
@@ -132,13 +168,14 @@ def simulate(
 @app.command()
 def train(
     folder: Folder,
-    model: Annotated[Path, typer.Argument(help="The folder to write.")],
+    model: Out,
     engine: EngineName = None,
+    encoder: Encoder = None,
     pipeline: Pipeline = None,
     trainer: Trainer = None,
 ) -> None:
     """Train a model on the done sentences."""
-    given = {"engine": engine, "pipeline": pipeline, "trainer": trainer}
+    given = {"engine": engine, "encoder": encoder, "pipeline": pipeline, "trainer": trainer}
     settings = {name: value for name, value in given.items() if value is not None}
     print(f"Wrote {_existing(folder).train(model, **settings)} to {model}.")
 
@@ -152,21 +189,59 @@ def predict(
         bool, _option("Use the source's entities, and predict only relations.", "--keep-entities")
     ] = False,
     split: Split = "sentences",
+    column: Column = None,
+    id_column: IdColumn = None,
+    format_: InputFormat = None,
+    encoding: Encoding = None,
 ) -> None:
     """Annotate texts with a trained model, and write them as brat files."""
-    options: dict[str, Any] = {"keep_entities": keep_entities, "split": split}
-    aw.load_model(model).predict(source, out, **options)
+    trained = aw.load_model(model)
+    options: dict[str, Any] = {"split": split, "annotations": keep_entities}
+    options |= {"column": column, "id_column": id_column, "format": format_, "encoding": encoding}
+    corpus = aw.read(source, language=trained.language, **options)
+    trained.predict(corpus, out, keep_entities=keep_entities)
+
+
+@contextmanager
+def _undone_on_failure(folder: Path, language: str | None) -> Iterator["aw.Project"]:
+    """The project. A bad source leaves neither an empty project nor another language behind."""
+    folder = folder.expanduser()
+    new = [path for path in (folder, *folder.parents) if not path.exists()]
+    earlier = aw.Project(folder).language if _is_project(folder) else None
+    project = aw.Project(folder, language=language)
+    try:
+        yield project
+    except BaseException:
+        if earlier is not None:
+            aw.Project(folder, language=earlier)
+        elif not project.status()["documents"]:
+            from annotator_widget.store.database import DATABASE_FILE
+
+            project.close()
+            (folder / DATABASE_FILE).unlink()
+            with suppress(OSError):
+                for path in new:
+                    path.rmdir()
+        raise
+
+
+def _is_project(folder: Path) -> bool:
+    from annotator_widget.workflow.workspace import is_project
+
+    return is_project(folder)
 
 
 def _existing(folder: Path) -> "aw.Project":
-    from annotator_widget.workflow.workspace import is_project
-
-    if not is_project(folder):
+    if not _is_project(folder):
         raise AnnotatorError(f"{folder} is not a project. `annotator-widget add` makes one.")
     return aw.Project(folder)
 
 
 def main() -> None:
+    from annotator_widget.workflow.reports import Report
+
+    # A command has no result in which to look up the rest.
+    Report.most_notes = None
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
         app()

@@ -3,23 +3,30 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from annotator_widget.corpus.documents import Status
-from annotator_widget.corpus.errors import require_choice
+from annotator_widget.corpus.errors import AnnotatorError
 from annotator_widget.corpus.schema import Schema
 from annotator_widget.corpus.splitting import Split
 from annotator_widget.engines.protocol import Engine
-from annotator_widget.formats.loaded import Corpus
-from annotator_widget.formats.sources import Source, read, read_schema
+from annotator_widget.formats.loaded import ReadOptions
+from annotator_widget.formats.sources import Source, Stream, read_schema
 from annotator_widget.learning.settings import Mode
 from annotator_widget.store.listings import count_project
-from annotator_widget.workflow.exporting import FORMATS, export_brat
+from annotator_widget.workflow.brat_batches import export_batch
+from annotator_widget.workflow.exporting import export_project
 from annotator_widget.workflow.importing import add_corpus
-from annotator_widget.workflow.queue import as_picks
+from annotator_widget.workflow.labels import Labels
+from annotator_widget.workflow.occurrences import Pattern
+from annotator_widget.workflow.removing import remove_documents
 from annotator_widget.workflow.reports import Report, counted
+from annotator_widget.workflow.routes import Names, Search, choose_route
+from annotator_widget.workflow.steps import undo
+from annotator_widget.workflow.suggesters import Suggesters
+from annotator_widget.workflow.team import checked_overlap, read_overlap, write_overlap
 from annotator_widget.workflow.workspace import open_workspace
 
 if TYPE_CHECKING:
@@ -27,6 +34,7 @@ if TYPE_CHECKING:
 
     from annotator_widget.widgets.annotator import Annotator
     from annotator_widget.workflow.models import Model
+    from annotator_widget.workflow.previews import Occurrences
 
 T = TypeVar("T")
 PathLike = str | os.PathLike[str]
@@ -49,8 +57,9 @@ class _Setting(Generic[T]):
 class Project:
     """A folder of documents and their annotations. It is created if it does not exist.
 
-    `schema` is a `Schema`, or the path of a brat `annotation.conf`. The other keywords are the
-    settings, which are also attributes. Whatever is not given stays as it was stored.
+    `schema` is a `Schema`, or the path of a brat `annotation.conf`. `database` is the address of
+    a PostgreSQL database to share. The other keywords are the settings, which are also attributes.
+    Whatever is not given stays as it was stored.
     """
 
     # A mistyped setting is an error, not a new attribute.
@@ -67,6 +76,7 @@ class Project:
     relation_threshold = _Setting[float | None]()
     suggestions = _Setting[Mode]()
     copying = _Setting[bool]()
+    cache_size = _Setting[float]()
 
     def __init__(
         self,
@@ -74,12 +84,17 @@ class Project:
         *,
         language: str | None = None,
         schema: Schema | PathLike | None = None,
+        database: str | None = None,
+        overlap: float | None = None,
         **settings: Any,
     ) -> None:
+        share = None if overlap is None else checked_overlap(overlap)
         labels = None if schema is None else read_schema(schema)
-        self._workspace = open_workspace(Path(folder), language, settings)
+        self._workspace = open_workspace(Path(folder), language, settings, database)
         if labels is not None:
             self.schema = labels
+        if share is not None and share != self.overlap:
+            self.overlap = share
 
     @property
     def folder(self) -> Path:
@@ -96,30 +111,120 @@ class Project:
 
     @schema.setter
     def schema(self, schema: Schema | PathLike) -> None:
-        self._workspace.update_schema(read_schema(schema))
+        self.labels.replace(read_schema(schema))
+
+    @property
+    def labels(self) -> Labels:
+        """Add, rename, merge, recolour, describe and delete labels."""
+        return Labels(self._workspace, self._workspace.annotator)
+
+    @property
+    def suggesters(self) -> Suggesters:
+        """Get suggestions from a term list, spaCy patterns, predictions or your own model."""
+        return Suggesters(self._workspace)
+
+    @property
+    def overlap(self) -> float:
+        """The share of the sentences that a second annotator reads blind."""
+        with self._workspace.database.reading() as connection:
+            return read_overlap(connection)
+
+    @overlap.setter
+    def overlap(self, share: float) -> None:
+        with self._workspace.database.writing() as connection:
+            write_overlap(connection, share)
+        self._workspace.notify()
+
+    @property
+    def database(self) -> str:
+        """Where the annotations are: a file, or an address without its password."""
+        return self._workspace.database.name
+
+    def move(self, database: str | None) -> None:
+        """Move the project to a PostgreSQL database, or with None back into its folder."""
+        self._workspace.move(database)
 
     def add(
         self,
-        *sources: Source | Corpus,
+        *sources: Source,
         split: Split = "sentences",
         status: Status | None = None,
         annotator: str | None = None,
+        column: str | Sequence[str] | None = None,
+        id_column: str | None = None,
+        format: str | None = None,
+        encoding: str | None = None,
         quiet: bool = False,
     ) -> Report:
-        """Add folders, `.txt` files, strings, lists of these, or a mapping from id to text."""
-        corpus = read(*sources, split=split, status=status, language=self.language)
-        report = add_corpus(self._workspace, corpus, annotator)
-        if not quiet:
-            report.show()
-        return report
+        """Add files, folders, strings, a DataFrame or spaCy documents: all of them, or none.
+
+        `column` holds a table's text. It, `id_column`, `format` and `encoding` are needed only
+        where they cannot be told from the source.
+        """
+        options = ReadOptions(
+            split, self.language, status, column, id_column, format, encoding, progress=not quiet
+        )
+        return add_corpus(self._workspace, Stream(sources, options), annotator).shown(quiet)
+
+    def remove(
+        self,
+        documents: DataFrame | Iterable[str] | str,
+        *,
+        force: bool = False,
+        quiet: bool = False,
+    ) -> Report:
+        """Delete documents, by name or as rows of a table. Those worked on need `force`."""
+        return remove_documents(self._workspace, documents, force).shown(quiet)
 
     def annotate(
-        self, sentences: DataFrame | Iterable[int | str] | int | str | None = None
+        self,
+        sentences: DataFrame | Iterable[int | str] | int | str | None = None,
+        *,
+        document: Names = None,
+        partly_finished: bool = False,
+        text: str | None = None,
+        label: Names = None,
+        status: Names = None,
+        flagged: bool | None = None,
+        origin: Names = None,
+        metadata: Mapping[str, Any] | None = None,
+        needs: str | None = None,
+        annotator: str | None = None,
+        blind: bool = False,
     ) -> Annotator:
-        """The widget. `sentences`, by id, by text or as rows of a table, make the next batch."""
+        """The widget: on the ranked queue, on `sentences`, or on those that the keywords find.
+
+        `sentences` go by id, by text or as rows of a table. `needs` names a label that was added
+        late. `blind` hides other annotators' versions, so that yours counts for `agreement()`.
+        """
         from annotator_widget.widgets.annotator import Annotator
 
-        return Annotator(self._workspace, None if sentences is None else as_picks(sentences))
+        search = Search(
+            text, label, status, flagged, origin, document, metadata, partly_finished, needs, blind
+        )
+        route = choose_route(sentences, search)
+        if annotator is None:
+            return Annotator(self._workspace, route)
+        return Annotator(self._workspace, route, annotator)
+
+    def everywhere(
+        self,
+        term: str,
+        label: str,
+        *,
+        relation: str | None = None,
+        to: tuple[str, str] | None = None,
+    ) -> Occurrences:
+        """Preview labelling every occurrence of a term, or its `relation` `to` a (term, label)."""
+        from annotator_widget.workflow.previews import Occurrences
+
+        if to is not None and (isinstance(to, str) or len(to) != 2):
+            raise AnnotatorError("`to` is the other term with its label, such as ('pain', 'Sign').")
+        return Occurrences(self._workspace, Pattern(term, label, (), relation, *(to or ())))
+
+    def undo(self) -> None:
+        """Take back your last `everywhere`, or renaming, merging or deleting of a label."""
+        print(undo(self._workspace, self._workspace.annotator))
 
     def export(
         self,
@@ -127,14 +232,20 @@ class Project:
         *,
         format: str = "brat",
         whole_documents: bool = False,
+        splits: Sequence[float] | None = None,
+        seed: int = 0,
         quiet: bool = False,
     ) -> Report:
-        """Write finished documents whole, and the done sentences of the others as excerpts."""
-        require_choice("format", format, FORMATS)
-        report = export_brat(self._workspace, Path(folder).expanduser(), whole_documents)
-        if not quiet:
-            report.show()
-        return report
+        """Write what is done as brat, jsonl, conll, spacy, huggingface, csv, xlsx or parquet.
+
+        `splits`, such as (80, 10, 10), deals the documents into train, dev and test.
+        """
+        options = (format, whole_documents, splits, seed, quiet)
+        return export_project(self._workspace, Path(folder).expanduser(), *options).shown(quiet)
+
+    def export_batch(self, folder: PathLike, *, quiet: bool = False) -> Report:
+        """Write the next batch with its suggestions, to correct in brat and `add` back."""
+        return export_batch(self._workspace, Path(folder).expanduser()).shown(quiet)
 
     def train(self, folder: PathLike | None = None, **settings: Any) -> Model:
         """Train on the done sentences, and save to `folder`, if given.

@@ -3,104 +3,169 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from sqlalchemy import Connection
 
-from annotator_widget.corpus.annotations import Annotations
 from annotator_widget.corpus.documents import STATUSES, Document
-from annotator_widget.formats.loaded import Corpus, Loaded
+from annotator_widget.formats.loaded import Corpus, Loaded, ReadOptions
 from annotator_widget.formats.manifest import checksum
-from annotator_widget.store import documents
-from annotator_widget.store.documents import Arrival, Identity
+from annotator_widget.formats.sources import Stream
+from annotator_widget.store import arrivals
+from annotator_widget.store.arrivals import Arrival, Identity, Known
 from annotator_widget.store.properties import read_schema, write_schema
+from annotator_widget.workflow.brat_batches import take_back
 from annotator_widget.workflow.register import BEING_ADDED, Register
+from annotator_widget.workflow.renewal import renewal
 from annotator_widget.workflow.reports import Report, counted
 from annotator_widget.workflow.workspace import Workspace
 
+_DOCUMENTS_AT_ONCE, _CHARACTERS_AT_ONCE = 5_000, 4_000_000
+_RENAMINGS_NAMED = 20
 
-def add_corpus(workspace: Workspace, corpus: Corpus, annotator: str | None = None) -> Report:
-    annotator = annotator or workspace.annotator
-    notes = list(corpus.notes)
-    new: list[Arrival] = []
-    renewed: list[Arrival] = []
+
+def add_corpus(
+    workspace: Workspace, corpus: Corpus | Stream, annotator: str | None = None
+) -> Report:
+    """One transaction, which takes the documents a few thousand at a time."""
+    stream = corpus if isinstance(corpus, Stream) else Stream([corpus], ReadOptions())
+    adding = _Import(workspace, annotator or workspace.annotator, stream)
+    groups = _in_groups(stream)
+    # Most sources are read to their end here, before anyone has to wait for the store.
+    first = list(islice(groups, 1))
     with workspace.database.writing() as connection:
-        stored = documents.read_identities(connection)
-        register = Register(stored)
-        for loaded in corpus.loaded:
-            name, place = loaded.document.name, loaded.path or loaded.document.name
-            identity = Identity(name, name, loaded.path, checksum(loaded.document.text.encode()))
-            id_ = register.find(identity)
-            if (source := loaded.exported) and source.writer == workspace.id:
-                if source.is_excerpt and register.has_name(source.document):
-                    notes.append(f"{place}: left out, as it is an excerpt from this project")
-                    continue
-                id_ = id_ or register.find(replace(identity, name=source.document))
-            if id_ is None:
-                identity = register.enter(identity, loaded.folder)
-                new.append(Arrival(identity, loaded.document, loaded.dependents))
-                if identity.name != name:
-                    notes.append(f"{place}: {name!r} is taken, so this one is {identity.name!r}")
-            elif id_ != BEING_ADDED:
-                document, refusal = _renewal(connection, id_, stored[id_], loaded)
-                notes += [f"{place}: left out, as {refusal}"] if refusal else []
-                if document:
-                    renewed.append(Arrival(identity, document, loaded.dependents))
-                    documents.renew_document(connection, id_, renewed[-1], annotator)
-        documents.insert_documents(connection, new, annotator)
-        taken = [arrival.document for arrival in (*new, *renewed)]
-        schema = read_schema(connection).merged(corpus.schema)
-        write_schema(connection, schema.covering(document.annotations for document in taken))
-    if taken:
+        arrivals.prepare_for_many(connection)
+        for group in chain(first, groups):
+            adding.take(connection, group)
+        write_schema(connection, stream.widened(read_schema(connection)))
+    if adding.changed_anything:
         workspace.changed()
-    return Report(_summary(taken, len(renewed), len(corpus.loaded) - len(taken)), tuple(notes))
+    return adding.report()
 
 
-def _renewal(
-    connection: Connection, id_: int, known: Identity, loaded: Loaded
-) -> tuple[Document | None, str]:
-    """What should replace a document that is there already, or else why nothing may."""
-    arriving = loaded.document
-    has_other_file = documents.read_standoff(connection, id_) != arriving.standoff
-    if not (arriving.annotations if has_other_file else loaded.status_given or loaded.split_given):
-        return None, ""
-    (stored,) = documents.read_documents(connection, [id_])
-    was_worked_on = documents.was_worked_on(connection, id_)
-    new_claims = has_other_file and _claims(stored.annotations) != _claims(arriving.annotations)
-    new_status = loaded.status_given and set(stored.statuses) != set(arriving.statuses)
-    new_split = loaded.split_given and stored.ranges != arriving.ranges
-    if not (new_claims or new_status or new_split):
-        return None, ""
-    is_from_another_file = bool(stored.annotations) and known.path != loaded.path
-    if new_claims and (was_worked_on or is_from_another_file):
-        told = "the project has this text with other annotations"
-        return None, f"{told}. To keep both, add it under another name"
-    if was_worked_on:
-        return None, "it has been worked on, so its sentences and their statuses stay as they are"
-    if not loaded.status_given and len({*stored.statuses}) == 1 and stored.statuses[0] != "open":
-        return arriving.with_status(stored.statuses[0]), ""
-    return arriving, ""
+def _in_groups(arriving: Iterable[Loaded]) -> Iterator[list[Loaded]]:
+    group: list[Loaded] = []
+    size = 0
+    for loaded in arriving:
+        group.append(loaded)
+        size += len(loaded.document.text)
+        if len(group) == _DOCUMENTS_AT_ONCE or size > _CHARACTERS_AT_ONCE:
+            yield group
+            group, size = [], 0
+    yield group
 
 
-def _claims(annotations: Annotations) -> set[object]:
-    claim_of = {entity.id: entity.claim for entity in annotations.entities}
-    links = ((r.label, claim_of[r.source], claim_of[r.target]) for r in annotations.relations)
-    return {*claim_of.values(), *links}
+class _Import:
+    def __init__(self, workspace: Workspace, annotator: str, stream: Stream) -> None:
+        self._project, self._annotator, self._stream = workspace.id, annotator, stream
+        self._notes = stream.notes
+        self._counts: Counter[str] = Counter()
+        self._statuses: Counter[str] = Counter()
+        self._batches: list[str] = []
 
+    @property
+    def changed_anything(self) -> bool:
+        return bool(self._counts["documents"] or self._counts["described"] or self._batches)
 
-def _summary(taken: Sequence[Document], renewed: int, known: int) -> str:
-    already = f" {counted(known, 'document')} {'was' if known == 1 else 'were'} already there."
-    if not taken:
-        return "Nothing to add." + already * bool(known)
-    statuses = Counter(status for document in taken for status in document.statuses)
-    parts = ", ".join(f"{statuses[status]:,} {status}" for status in STATUSES if statuses[status])
-    entities = sum(len(document.annotations.entities) for document in taken)
-    relations = sum(len(document.annotations.relations) for document in taken)
-    told = f"Added {counted(len(taken), 'document')} with {counted(statuses.total(), 'sentence')}"
-    told += f" ({parts})" if parts else ""
-    if entities:
-        told += f", {counted(entities, 'entity')} and {counted(relations, 'relation')}"
-    if renewed:
-        told += f". {renewed:,} of the documents replaced an earlier import that nobody had edited"
-    return f"{told}." + already * bool(known)
+    def take(self, connection: Connection, group: list[Loaded]) -> None:
+        register = Register(connection, group)
+        repeats: list[Loaded] = []
+        new: list[Arrival] = []
+        for loaded in group:
+            name, text = loaded.document.name, loaded.document.text
+            identity = Identity(name, name, loaded.path, checksum(text.encode()))
+            known = register.find(identity)
+            if (source := loaded.exported) and source.writer == self._project:
+                if source.batch:
+                    status = self._stream.status
+                    told = take_back(connection, self._annotator, loaded, status, self._notes)
+                    self._batches.append(told)
+                    continue
+                if source.is_excerpt and register.has_name(source.document):
+                    self._leave_out(loaded, "it is an excerpt or a conversion from this project")
+                    continue
+                known = known or register.find(identity._replace(name=source.document))
+            if known is None:
+                new.append(self._named(loaded, register.enter(identity, loaded.folder)))
+            elif known.id == BEING_ADDED:
+                repeats.append(loaded)
+            else:
+                self._renew(connection, known, loaded, identity)
+        arrivals.insert_documents(connection, new, self._annotator)
+        if repeats:
+            self.take(connection, repeats)
+
+    def report(self) -> Report:
+        counts = self._counts
+        if (more := counts["renamed"] - _RENAMINGS_NAMED) > 0:
+            self._notes.append(f"{more:,} more documents have other names, as theirs were taken")
+        told = [*self._batches]
+        if counts["documents"]:
+            told.append(self._added())
+        elif not told:
+            told.append("Nothing to add.")
+        if known := counts["known"]:
+            told.append(
+                f"{counted(known, 'document')} {'was' if known == 1 else 'were'} already there."
+            )
+        if counts["described"]:
+            told.append(f"Updated the metadata of {counts['described']:,}.")
+        if self._notes:
+            told.append(f"{counted(len(self._notes), 'note')} on what was changed or left out.")
+        return Report(" ".join(told), tuple(self._notes))
+
+    def _named(self, loaded: Loaded, identity: Identity) -> Arrival:
+        if (name := identity.source_name) != identity.name:
+            self._counts["renamed"] += 1
+            if self._counts["renamed"] <= _RENAMINGS_NAMED:
+                told = f"another text has the name {name!r}, so this one is {identity.name!r}"
+                self._notes.append(f"{loaded.path or name}: {told}")
+        self._count(loaded.document)
+        return Arrival(identity, loaded.document, loaded.dependents)
+
+    def _renew(
+        self, connection: Connection, known: Known, loaded: Loaded, identity: Identity
+    ) -> None:
+        document, refusal = renewal(connection, known, loaded)
+        if refusal:
+            self._leave_out(loaded, refusal)
+            return
+        if document:
+            arrival = Arrival(identity, document, loaded.dependents)
+            arrivals.renew_document(connection, known.id, arrival, self._annotator)
+            self._count(document)
+        self._counts["renewed" if document else "known"] += 1
+        metadata = {**(known.metadata or {}), **loaded.document.metadata}
+        if metadata and metadata != known.metadata:
+            arrivals.write_metadata(connection, known.id, metadata)
+            self._counts["described"] += 1
+
+    def _leave_out(self, loaded: Loaded, why: str) -> None:
+        self._notes.append(f"{loaded.path or loaded.document.name}: left out, as {why}")
+        self._counts["known"] += 1
+
+    def _count(self, document: Document) -> None:
+        counts = self._counts
+        counts["documents"] += 1
+        for status in document.statuses:
+            self._statuses[status] += 1
+        if document.annotations.entities:
+            counts["entities"] += len(document.annotations.entities)
+            counts["relations"] += len(document.annotations.relations)
+
+    def _added(self) -> str:
+        counts, statuses = self._counts, self._statuses
+        parts = ", ".join(
+            f"{statuses[status]:,} {status}" for status in STATUSES if statuses[status]
+        )
+        told = f"Added {counted(counts['documents'], 'document')}"
+        told += f" with {counted(statuses.total(), 'sentence')}" + (f" ({parts})" if parts else "")
+        if counts["entities"]:
+            entities = counted(counts["entities"], "entity")
+            told += f", {entities} and {counted(counts['relations'], 'relation')}"
+        if renewed := counts["renewed"]:
+            told += (
+                f". {renewed:,} of the documents replaced an earlier import that nobody had edited"
+            )
+        return f"{told}."

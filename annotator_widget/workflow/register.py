@@ -2,36 +2,54 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import chain, count
 
-from annotator_widget.store.documents import Identity
+from sqlalchemy import Connection
+
+from annotator_widget.formats.loaded import Loaded
+from annotator_widget.store.arrivals import Identity, Known, find_known
 
 BEING_ADDED = -1
 
 
 class Register:
-    """A document is known by its text, together with its path or its name."""
+    """A document is known by its text, together with its path or its name.
 
-    def __init__(self, stored: dict[int, Identity]) -> None:
-        self._by_name = {(known.source_name, known.checksum): id_ for id_, known in stored.items()}
-        self._by_name |= {(known.name, known.checksum): id_ for id_, known in stored.items()}
-        self._by_path = {(known.path, known.checksum): id_ for id_, known in stored.items()}
-        # Names become paths on export, where case may not count.
-        self._names = {known.name.casefold() for known in stored.values()}
+    It looks up only what some arriving documents may match, so a large project costs no more.
+    """
+
+    def __init__(self, connection: Connection, arriving: Sequence[Loaded]) -> None:
+        self._connection = connection
+        names = {loaded.document.name for loaded in arriving}
+        names |= {loaded.exported.document for loaded in arriving if loaded.exported}
+        named = find_known(connection, "name", names)
+        self._taken = dict.fromkeys(names, False) | {k.identity.name: True for k in named}
+        # A document gets another name only when its own is taken.
+        renamed = find_known(connection, "source_name", [k.identity.name for k in named])
+        self._by_name = {(k.identity.source_name, k.identity.checksum): k for k in renamed}
+        self._by_name |= {(k.identity.name, k.identity.checksum): k for k in named}
+        filed = find_known(connection, "path", {loaded.path for loaded in arriving} - {""})
+        self._by_path = {(k.identity.path, k.identity.checksum): k for k in filed}
 
     def has_name(self, name: str) -> bool:
-        return name.casefold() in self._names
+        if name not in self._taken:
+            self._taken[name] = bool(find_known(self._connection, "name", [name]))
+        return self._taken[name]
 
-    def find(self, identity: Identity) -> int | None:
-        by_path = self._by_path.get((identity.path, identity.checksum)) if identity.path else None
+    def find(self, identity: Identity) -> Known | None:
+        by_path = self._by_path.get((identity.path, identity.checksum))
         return by_path or self._by_name.get((identity.name, identity.checksum))
 
     def enter(self, identity: Identity, folder: str) -> Identity:
         """Note a new document, under a name that no other has."""
         wanted = identity.name
-        first = [wanted, f"{folder}/{wanted}"] if folder and folder[0] != "." else [wanted]
-        names = chain(first, (f"{wanted}-{number}" for number in count(2)))
-        name = next(name for name in names if not self.has_name(name))
-        self._names.add(name.casefold())
-        self._by_path[identity.path, identity.checksum] = BEING_ADDED
-        return Identity(name, wanted, identity.path, identity.checksum)
+        if self.has_name(wanted):
+            within = [f"{folder}/{wanted}"] if folder and folder[0] != "." else []
+            names = chain(within, (f"{wanted}-{number}" for number in count(2)))
+            identity = identity._replace(name=next(n for n in names if not self.has_name(n)))
+        self._taken[identity.name] = True
+        known = self._by_name[wanted, identity.checksum] = Known(BEING_ADDED, identity, None)
+        if identity.path:
+            self._by_path[identity.path, identity.checksum] = known
+        return identity

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from dataclasses import dataclass
+from typing import ClassVar
 
-_NOTES_SHOWN = 20
+_AFTER_THE_NOUN = re.compile("(?= (?:across|of|on|that|to) )")
 
 
 @dataclass(frozen=True, repr=False)
@@ -13,14 +15,21 @@ class Report:
     summary: str
     # What was changed, left out or not understood, each with its file and line.
     notes: tuple[str, ...] = ()
+    most_notes: ClassVar[int | None] = 20
 
-    def show(self, most_notes: int | None = _NOTES_SHOWN) -> None:
+    def show(self) -> None:
+        most_notes = self.most_notes
         print(self.summary)
         for note in self.notes[:most_notes]:
             print(note, file=sys.stderr)
         if most_notes is not None and len(self.notes) > most_notes:
             more = len(self.notes) - most_notes
             print(f"… and {more:,} more, in the `notes` of the result.", file=sys.stderr)
+
+    def shown(self, quiet: bool) -> Report:
+        if not quiet:
+            self.show()
+        return self
 
     def __repr__(self) -> str:
         return self.summary
@@ -30,5 +39,7 @@ class Report:
 
 
 def counted(number: int, noun: str) -> str:
-    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
+    """`noun` may go on, as in "relation across sentences"."""
+    head, *rest = _AFTER_THE_NOUN.split(noun, maxsplit=1)
+    plural = (head[:-1] + "ies" if head.endswith("y") else head + "s") + "".join(rest)
     return f"{number:,} {noun if number == 1 else plural}"

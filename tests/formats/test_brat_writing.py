@@ -57,7 +57,7 @@ def test_new_annotations_get_lines_of_their_own(project, tmp_path):
 
 def test_a_deletion_takes_what_referred_to_it_and_says_so(project, tmp_path):
     def change(item):
-        assert len(item["links"]["T5"]) == 3
+        assert len(item["links"]["T5"]) == 2
         remove(item, "T5")
 
     gone, added, notes = edited(project, tmp_path, change)

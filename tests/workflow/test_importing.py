@@ -143,7 +143,7 @@ def test_one_bad_file_adds_nothing(project, tmp_path):
         (["typo", "other/"], "no file or folder 'typo'"),
         (["Fine.", None], "Text 1 is None, not a string"),
         (["Broken \ud83d."], r"U\+D83D at offset 7"),
-        (pd.DataFrame({"text": ["Fine."]}), "text column"),
+        (pd.DataFrame({"a": ["Fine."], "b": ["Too."]}), "The columns are .a., .b."),
         (__file__, r"give a \.txt file"),
     ],
 )

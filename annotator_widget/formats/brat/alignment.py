@@ -2,25 +2,15 @@
 
 from __future__ import annotations
 
-import re
-from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from itertools import accumulate, product
+from dataclasses import replace
 from unicodedata import normalize
 
 from annotator_widget.corpus.annotations import Spans
 from annotator_widget.corpus.splitting import LINE_BREAKS
 from annotator_widget.formats.brat.lines import Line, parse_lines
-from annotator_widget.formats.text import BOM
+from annotator_widget.formats.counting import Counting, other_countings
 
 _BREAKS_AS_SPACES = str.maketrans(dict.fromkeys(LINE_BREAKS, " "))
-_NOT_ASCII = re.compile(r"[^\0-\x7f]")
-_UNITS: dict[str, Callable[[str], int]] = {
-    "": len,
-    "UTF-16 units": lambda text: len(text.encode("utf-16-le")) // 2,
-    "UTF-8 bytes": lambda text: len(text.encode()),
-}
 
 
 def mismatch(line: Line, text: str) -> str:
@@ -47,17 +37,17 @@ def realign(standoff: str, text: str) -> tuple[str, str] | None:
     quoting = [line for line in lines if line.kind == "T" and line.quoted.strip()]
     fitting = [line for line in quoting if not mismatch(line, text)]
     best, most = None, len(fitting)
-    for reading in _readings(text):
-        if any(mismatch(reading.moved(line), text) for line in fitting):
+    for reading in other_countings(text):
+        if any(mismatch(_moved(line, reading), text) for line in fitting):
             continue
-        fits = sum(not mismatch(reading.moved(line), text) for line in quoting)
+        fits = sum(not mismatch(_moved(line, reading), text) for line in quoting)
         # A reading that explains only a few lines is a coincidence.
         if fits > most and fits >= 0.8 * len(quoting):
             best, most = reading, fits
     if best is None:
         return None
     for line in lines:
-        if line.kind == "T" and not mismatch(moved := best.moved(line), text):
+        if line.kind == "T" and not mismatch(moved := _moved(line, best), text):
             _, _, tail = line.raw.partition("\t")[2].partition("\t")
             head = f"{line.id}\t{line.label} {format_spans(moved.spans)}\t"
             line.raw = head + (tail or "\n")
@@ -68,45 +58,5 @@ def format_spans(spans: Spans) -> str:
     return ";".join(f"{start} {end}" for start, end in spans)
 
 
-@dataclass(frozen=True)
-class _Reading:
-    """A way to count: where, by that count, each odd character ends, and the drift so far."""
-
-    name: str
-    ends: list[int]
-    drifts: list[int]
-
-    def moved(self, line: Line) -> Line:
-        def move(offset: int, is_start: bool) -> int:
-            # A start skips characters that count for nothing; an end stops before them.
-            index = bisect_left(self.ends, 2 * offset + is_start + 1)
-            return offset - self.drifts[index]
-
-        return replace(line, spans=tuple((move(s, True), move(e, False)) for s, e in line.spans))
-
-
-def _readings(text: str) -> Iterator[_Reading]:
-    line_ends: dict[str, list[tuple[int, int]]] = {"": []}
-    if "\r\n" in text:
-        line_ends["LF line ends"] = [(m.start(), 0) for m in re.finditer("\r\n", text)]
-    elif "\n" in text:
-        line_ends["CRLF line ends"] = [(m.start(), 2) for m in re.finditer("\n", text)]
-    has_mark = text.startswith(BOM)
-    units = _UNITS if not text.isascii() else {"": len}
-    for ending, unit, counts_mark in product(line_ends, units, (has_mark, not has_mark)):
-        width = _UNITS[unit]
-        widths = dict(line_ends[ending])
-        if unit:
-            widths.update((m.start(), width(m[0])) for m in _NOT_ASCII.finditer(text))
-        if has_mark and not counts_mark:
-            widths[0] = 0
-        odd = sorted(widths.items())
-        lead = width(BOM) if counts_mark and not has_mark else 0
-        drifts = list(accumulate((count - 1 for _, count in odd), initial=lead))
-        ends = [
-            2 * (position + 1 + drift) + (count == 0)
-            for (position, count), drift in zip(odd, drifts[1:], strict=True)
-        ]
-        mark = "" if counts_mark == has_mark else f"{'no' if has_mark else 'a'} byte order mark"
-        if name := " and ".join(filter(None, (ending, unit, mark))):
-            yield _Reading(name, ends, drifts)
+def _moved(line: Line, counting: Counting) -> Line:
+    return replace(line, spans=tuple(map(counting.moved, line.spans)))

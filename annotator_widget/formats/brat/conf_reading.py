@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
@@ -42,12 +42,16 @@ class _Entry:
         return ", ".join(f"{key}:{'|'.join(values)}" for key, values in self.arguments.items())
 
 
-def read_configuration(path: Path, language: str = "en") -> Configuration:
+def _text_of(path: Path) -> str:
+    return read_text(path).text
+
+
+def read_configuration(path: Path, read: Callable[[Path], str] = _text_of) -> Configuration:
     """Read `annotation.conf`, and the `visual.conf` beside it. Bad lines become problems."""
-    content = read_text(path, language).text
+    content = read(path)
     labels = {name: json.loads(label) for name, label in _LABEL_COMMENT.findall(content)}
     problems: list[str] = []
-    colors = _colors(path.with_name("visual.conf"), language)
+    colors = _colors(path.with_name("visual.conf"), read)
     entities: list[EntityLabel] = []
     relations: dict[str, RelationLabel] = {}
     attributes: list[AttributeLabel] = []
@@ -59,7 +63,8 @@ def read_configuration(path: Path, language: str = "en") -> Configuration:
                     "it is not under [entities], [relations], [events] or [attributes]"
                 )
             if entry.section == "relations":
-                relations[name] = _relation(name, entry, labels, relations.get(name))
+                relation = _relation(name, entry, labels, relations.get(name))
+                relations[name] = replace(relation, color=colors.get(entry.name))
             elif entry.section == "attributes":
                 on = _ends(entry.arguments.get("Arg", []), labels)
                 allowed = () if None in on else tuple(filter(None, on))
@@ -99,12 +104,14 @@ def _ends(names: list[str], labels: dict[str, str]) -> list[str | None]:
     return [None] if _WILDCARDS.intersection(names) else [labels.get(name, name) for name in names]
 
 
-def _colors(path: Path, language: str) -> dict[str, str]:
-    entries = _entries(read_text(path, language).text, path, []) if path.is_file() else ()
+def _colors(path: Path, read: Callable[[Path], str]) -> dict[str, str]:
+    entries = _entries(read(path), path, []) if path.is_file() else ()
     return {
-        entry.name: entry.arguments["bgColor"][0]
+        entry.name: entry.arguments[key][0]
         for entry in entries
-        if entry.section == "drawing" and "bgColor" in entry.arguments
+        # An arc has a `color`, and a span a `bgColor`.
+        for key in ("color", "bgColor")
+        if entry.section == "drawing" and key in entry.arguments
     }
 
 

@@ -43,6 +43,11 @@ def visual_conf(names: BratNames) -> str:
             + ", fgColor:white" * _is_dark(label.color)
             for label in names.schema.entities
             if label.color and _PLAIN_COLOR.fullmatch(label.color)
+        ]
+        + [
+            f"{names.of(label.name)}\tcolor:{label.color}"
+            for label in names.schema.relations
+            if label.color and _PLAIN_COLOR.fullmatch(label.color)
         ],
     }
     return _written(sections)

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 
-from annotator_widget.corpus.annotations import Entity, Relation
+from annotator_widget.corpus.annotations import Annotations, Entity, Relation
 from annotator_widget.corpus.documents import Document, Sentence
 from annotator_widget.corpus.splitting import LINE_BREAKS
 from annotator_widget.formats.brat.alignment import format_spans
 from annotator_widget.formats.brat.lines import Line
 from annotator_widget.formats.brat.names import BratNames
-from annotator_widget.formats.brat.standoff import Standoff, read_standoff
+from annotator_widget.formats.brat.standoff import NOTE, Standoff, read_standoff
 
 _ON_ONE_LINE = re.compile(rf"\S(?:[^{LINE_BREAKS}]*\S)?")
 
@@ -52,6 +52,7 @@ class _Patch:
             link.id + "+" * (link.id[0] == "*" and not self._is_untouched(link)): link
             for link in now.annotations.relations
         }
+        self._noted = original.note_lines()
         self._counters: dict[str, Iterator[int]] = {}
         self._orphaned: list[str] = []
         self._gone = self._gone_ids()
@@ -113,6 +114,10 @@ class _Patch:
             return line.raw if self._is_untouched(link) else self._relation_line(line.id, link)
         if line.kind == "E":
             return self._patched_event(line)
+        if self._noted.get(line.targets[0] if line.kind == "#" else "") is line:
+            now = self._entities.get(line.targets[0]) or self._relations[line.targets[0]]
+            if now.note != line.quoted:
+                return _note_line(line.id, now.id, now.note) if now.note else ""
         if line.kind == "A" and (old := self._old_entities.get(line.targets[0])):
             name = self._names.labels.get(line.label, line.label)
             value = dict(self._entities[old.id].attributes).get(name)
@@ -133,7 +138,7 @@ class _Patch:
             return line.raw
         if trigger:
             # brat does not load an event whose trigger has another type.
-            arguments[0] = (self._names.of(trigger.label), trigger.id)
+            arguments[0] = (self._names.in_lines(trigger.label), trigger.id)
         return f"{line.id}\t{' '.join(f'{role}:{target}' for role, target in arguments)}\n"
 
     def _patched_set(self, number: int, line: Line) -> str:
@@ -158,10 +163,11 @@ class _Patch:
             label = self._names.schema.relation(link.label)
             if label.symmetric and label.transitive:
                 ends = (self._ids.get(end, end) for end in (link.source, link.target))
-                yield f"*\t{self._names.of(link.label)} {' '.join(ends)}\n"
+                yield f"*\t{self._names.in_lines(link.label)} {' '.join(ends)}\n"
             else:
-                yield self._relation_line(self._next_id("R"), link)
-        # brat does not load an attribute on a trigger: it belongs on the event.
+                self._ids[link.id] = self._next_id("R")
+                yield self._relation_line(self._ids[link.id], link)
+        # brat does not load an attribute or a note on a trigger: it belongs on the event.
         event_of = {line.targets[0]: line.id for line in self._lines if line.kind == "E"}
         for entity in entities.values():
             old = self._old_entities.get(entity.id)
@@ -169,6 +175,16 @@ class _Patch:
                 if old is None or name not in dict(old.attributes):
                     target = event_of.get(entity.id, entity.id) if old else self._ids[entity.id]
                     yield self._attribute_line(self._next_id("A"), name, target, value)
+        for one in Annotations(tuple(entities.values()), tuple(self._relations.values())):
+            # A link of a `*` set has no id for a note to name.
+            is_in_set = (
+                isinstance(one, Relation)
+                and one.id not in self._ids
+                and (one.id[0] == "*" or one.id not in self._old_relations)
+            )
+            if one.note and one.id not in self._noted and not is_in_set:
+                noted = self._ids.get(one.id) or event_of.get(one.id, one.id)
+                yield _note_line(self._next_id("#"), noted, one.note)
 
     def _entity_line(self, entity: Entity) -> str:
         # A fragment cannot hold a line break.
@@ -178,15 +194,19 @@ class _Patch:
             for piece in _ON_ONE_LINE.finditer(self._text, start, end)
         )
         quoted = " ".join(self._text[start:end] for start, end in spans)
-        head = f"{self._ids.get(entity.id, entity.id)}\t{self._names.of(entity.label)}"
+        head = f"{self._ids.get(entity.id, entity.id)}\t{self._names.in_lines(entity.label)}"
         return f"{head} {format_spans(spans)}\t{quoted}\n"
 
     def _relation_line(self, id_: str, link: Relation) -> str:
         source, target = (self._ids.get(end, end) for end in (link.source, link.target))
-        return f"{id_}\t{self._names.of(link.label)} Arg1:{source} Arg2:{target}\n"
+        return f"{id_}\t{self._names.in_lines(link.label)} Arg1:{source} Arg2:{target}\n"
 
     def _attribute_line(self, id_: str, name: str, target: str, value: str | bool) -> str:
         # Only A lines can have a value.
         id_ = id_ if value is True or id_[0] == "A" else self._next_id("A")
-        suffix = "" if value is True else f" {self._names.of(str(value))}"
-        return f"{id_}\t{self._names.of(name)} {target}{suffix}\n"
+        suffix = "" if value is True else f" {self._names.in_lines(str(value))}"
+        return f"{id_}\t{self._names.in_lines(name)} {target}{suffix}\n"
+
+
+def _note_line(id_: str, target: str, note: str) -> str:
+    return f"{id_}\t{NOTE} {target}\t{' '.join(note.splitlines())}\n"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from annotator_widget.corpus.annotations import (
@@ -13,9 +13,11 @@ from annotator_widget.corpus.annotations import (
     Relation,
     normalise_spans,
 )
-from annotator_widget.corpus.schema import EntityLabel, RelationLabel, Schema
+from annotator_widget.corpus.schema import AttributeLabel, EntityLabel, RelationLabel, Schema
 from annotator_widget.formats.brat.alignment import mismatch
 from annotator_widget.formats.brat.lines import Line, parse_lines
+
+NOTE = "AnnotatorNotes"
 
 
 @dataclass(frozen=True)
@@ -25,14 +27,21 @@ class Standoff:
     lines: list[Line]
     annotations: Annotations
 
+    def note_lines(self) -> dict[str, Line]:
+        """By annotation id, the line that holds its note."""
+        lines = [line for line in self.lines if line.kind == "#" and line.label == NOTE]
+        ids = {one.id for one in self.annotations} if lines else ()
+        return {n.targets[0]: n for n in reversed(lines) if n.targets[0] in ids and n.quoted}
+
     def dependents(self) -> list[tuple[str, str]]:
         """(annotation id, line) for each line that refers to it and that is not drawn."""
         entities = {entity.id for entity in self.annotations.entities}
         relations = {relation.id for relation in self.annotations.relations}
         trigger_of = {line.id: line.targets[0] for line in self.lines if line.kind == "E"}
         found: list[tuple[str, str]] = []
+        notes = {line.id for line in self.note_lines().values()}
         for line in self.lines:
-            if line.kind in ("", "T") or line.id in relations:
+            if line.kind in ("", "T") or line.id in relations or line.id in notes:
                 continue
             if line.kind in "A*" and entities.issuperset(line.targets):
                 continue
@@ -73,20 +82,37 @@ def read_standoff(content: str, text: str, names: Mapping[str, str]) -> Standoff
                 Relation(f"*{number}.{link}", names.get(line.label, line.label), source, target)
                 for link, (source, target) in enumerate(pairwise(members))
             ]
-    return Standoff(lines, Annotations(tuple(entities.values()), tuple(relations)))
+    standoff = Standoff(lines, Annotations(tuple(entities.values()), tuple(relations)))
+    if not (notes := standoff.note_lines()):
+        return standoff
+    noted = [
+        tuple(replace(one, note=notes[one.id].quoted) if one.id in notes else one for one in kind)
+        for kind in (entities.values(), relations)
+    ]
+    return Standoff(lines, Annotations(*noted))  # type: ignore[arg-type]
 
 
 class LabelsInUse:
-    """Collects what files imply about labels beyond their annotations: sets and event types."""
+    """Collects the labels that files use, with their names there, sets and event types."""
 
     def __init__(self) -> None:
+        # The label for each name.
+        self.names: dict[str, str] = {}
+        self._entities: dict[str, None] = {}
+        self._attributes: dict[str, None] = {}
         self._relations: dict[str, bool] = {}
         self._event_roles: dict[str, dict[str, None]] = defaultdict(dict)
 
     def note(self, standoff: Standoff, names: Mapping[str, str]) -> None:
         for line in standoff.lines:
             label = names.get(line.label, line.label)
-            if line.kind in ("R", "*"):
+            if line.kind in ("T", "R", "*", "A", "E"):
+                self.names[line.label] = label
+            if line.kind == "T" and not line.problem:
+                self._entities[label] = None
+            elif line.kind == "A" and line.targets[0][0] == "T" and not line.problem:
+                self._attributes[label] = None
+            elif line.kind in ("R", "*"):
                 self._relations[label] = self._relations.get(label, False) or line.kind == "*"
             elif line.kind == "E":
                 roles = (role.rstrip("0123456789") or role for role in line.roles[1:])
@@ -97,11 +123,13 @@ class LabelsInUse:
             [
                 EntityLabel(label, event_roles=", ".join(f"{role}*:<ANY>" for role in roles))
                 for label, roles in self._event_roles.items()
-            ],
+            ]
+            + list(map(EntityLabel, self._entities)),
             [
                 RelationLabel(label, symmetric=is_set, transitive=is_set)
                 for label, is_set in self._relations.items()
             ],
+            attributes=map(AttributeLabel, self._attributes),
         )
 
 

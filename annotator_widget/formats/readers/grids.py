@@ -1,0 +1,93 @@
+"""Rows of cells as people lay them out: perhaps with a title above the header, and gaps."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from annotator_widget.corpus.errors import AnnotatorError
+from annotator_widget.formats.loaded import ReadOptions
+from annotator_widget.formats.readers.columns import could_be_name, is_number, names_text
+from annotator_widget.formats.reading import Reading
+
+# Its number in the file, and its cells.
+Line = tuple[int, Sequence[Any]]
+# Its place, for messages, and its values by column.
+Row = tuple[str, dict[str, Any]]
+SAMPLE = 100
+
+
+def is_empty(cell: object) -> bool:
+    return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
+def extent(cells: Sequence[Any]) -> int:
+    """The number of cells up to the last that is filled."""
+    return next((len(cells) - i for i, cell in enumerate(reversed(cells)) if not is_empty(cell)), 0)
+
+
+def filled(lines: Iterable[Line]) -> Iterator[Line]:
+    return (line for line in lines if not all(map(is_empty, line[1])))
+
+
+def find_header(sample: Sequence[Line], options: ReadOptions) -> tuple[int, bool]:
+    """Its index in `sample`, and whether it was known by the name of the text column."""
+    extents = [extent(cells) for _, cells in sample]
+    later = Counter(extents[len(extents) // 2 :])
+    usual = max(later, key=lambda width: (later[width], width))
+    for index, (_, cells) in enumerate(sample):
+        names = [cell for cell in cells if not is_empty(cell)]
+        is_plain = bool(options.columns) or all(map(could_be_name, names))
+        if is_plain and 2 * extents[index] > usual and any(names_text(n, options) for n in names):
+            return index, True
+    return next(index for index, width in enumerate(extents) if width >= usual), False
+
+
+def named_rows(
+    lines: Iterable[Line], where: str, reading: Reading, closed: bool = False
+) -> Iterator[Row]:
+    """`where` goes before a line's number. In a `closed` table no row is wider than the header."""
+    rest = filled(lines)
+    sample = list(islice(rest, SAMPLE))
+    if not sample:
+        return
+    index, is_named = find_header(sample, reading.options)
+    number, header = sample[index]
+    if not is_named and not reading.options.columns:
+        _require_header(header, f"{where} {number}")
+    if index:
+        told = f"took this as the header, and passed over the {index} above it"
+        reading.notes.append(f"{where} {number}: {told}")
+    names = _unique(header)
+    for number, cells in chain(sample[index + 1 :], rest):
+        if len(cells) > len(names) and extent(cells) > len(names):
+            if closed:
+                raise AnnotatorError(
+                    f"{where} {number} has {extent(cells)} cells, but the header has {len(names)}. "
+                    "A text that holds the separator needs quotation marks around it."
+                )
+            names = _unique([*header, *[None] * (extent(cells) - len(header))])
+        # Files that were joined repeat their header.
+        if cells != header:
+            yield f"{where} {number}", dict(zip(names, cells, strict=False))
+
+
+def _require_header(cells: Sequence[Any], place: str) -> None:
+    values = [cell for cell in cells if not is_empty(cell)]
+    if not all(map(could_be_name, values)) or (len(values) > 1 and is_number(values[0])):
+        raise AnnotatorError(
+            f"{place} does not look like a header: {values!r:.120}. Add a row of column names "
+            "above it or, if it is one, name the text's column with column=… (--column)."
+        )
+
+
+def _unique(header: Sequence[Any]) -> list[str]:
+    seen: Counter[str] = Counter()
+    names = []
+    for number, cell in enumerate(header, 1):
+        name = f"column {number}" if is_empty(cell) else " ".join(str(cell).split())
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return names

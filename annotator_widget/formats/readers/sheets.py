@@ -1,0 +1,77 @@
+"""Excel workbooks."""
+
+from __future__ import annotations
+
+import warnings
+import zipfile
+from collections.abc import Iterator
+from io import BytesIO
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+from openpyxl.utils.escape import unescape
+
+from annotator_widget.corpus.errors import AnnotatorError
+from annotator_widget.formats.loaded import Loaded
+from annotator_widget.formats.readers.grids import SAMPLE, Line, filled, find_header, named_rows
+from annotator_widget.formats.readers.rows import plain, read_rows
+from annotator_widget.formats.reading import Reading
+from annotator_widget.formats.text import read_bytes, require_size
+
+
+def read_workbook(path: Path, reading: Reading) -> Iterator[Loaded]:
+    """The sheets that name a text column, or else the only one that holds a table."""
+    samples = {
+        sheet: sample
+        for sheet in _sheets(path)
+        if sheet.sheet_state == "visible"
+        and (sample := list(islice(filled(_lines(path, sheet)), SAMPLE)))
+    }
+    named = [sheet for sheet, sample in samples.items() if find_header(sample, reading.options)[1]]
+    tables = [s for s, sample in samples.items() if sum(len(c) > 1 for _, c in sample) > 1]
+    chosen = named or tables or list(samples)
+    if len(chosen) > 1 and not named:
+        raise AnnotatorError(
+            f"{path}: cannot tell which of the sheets {[sheet.title for sheet in chosen]} holds "
+            "the text. Name its column with column=… (--column)."
+        )
+    for sheet in samples:
+        place = f"{path}, sheet {sheet.title!r}"
+        if sheet not in chosen:
+            reading.notes.append(f"{place}: passed over, as it has no text column")
+            continue
+        rows = named_rows(_lines(path, sheet), f"{place}, row", reading)
+        if len(chosen) > 1:
+            rows = ((at, {"sheet": sheet.title} | row) for at, row in rows)
+        yield from read_rows(rows, place, reading, cells_are_text=True)
+
+
+def _sheets(path: Path) -> list[Any]:
+    data = BytesIO(read_bytes(path))
+    try:
+        require_size(f"{path}, unpacked,", sum(f.file_size for f in zipfile.ZipFile(data).filelist))
+        with warnings.catch_warnings(action="ignore"):
+            return list(openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets)
+    except AnnotatorError:
+        raise
+    # A damaged workbook fails anywhere in the zip, XML and Excel layers.
+    except Exception as error:
+        raise _unreadable(path, error) from error
+
+
+def _lines(path: Path, sheet: Any) -> Iterator[Line]:
+    # Some programs record a wrong size.
+    sheet.reset_dimensions()
+    try:
+        for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
+            yield number, [unescape(c) if isinstance(c, str) else plain(c) for c in cells]
+    except Exception as error:
+        raise _unreadable(path, error) from error
+
+
+def _unreadable(path: Path, error: Exception) -> AnnotatorError:
+    return AnnotatorError(
+        f"{path} cannot be read as an Excel workbook ({error}). Save it as .xlsx with no password."
+    )

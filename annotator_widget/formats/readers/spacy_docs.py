@@ -1,0 +1,99 @@
+"""spaCy's `Doc` and `DocBin`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from annotator_widget.corpus.documents import STATUSES
+from annotator_widget.corpus.errors import AnnotatorError
+from annotator_widget.formats.loaded import Loaded
+from annotator_widget.formats.readers.building import Link, Mark, Record, build, with_statuses
+from annotator_widget.formats.readers.rows import MALFORMED, plain
+from annotator_widget.formats.reading import Reading
+from annotator_widget.formats.spacy_annotations import (
+    OURS,
+    RELATIONS,
+    SPAN_GROUP,
+    TUTORIAL_RELATIONS,
+)
+from annotator_widget.formats.text import read_bytes
+
+
+def read_doc_bin(path: Path, reading: Reading) -> Iterator[Loaded]:
+    data = read_bytes(path)
+
+    def docs() -> Iterator[Doc]:
+        try:
+            yield from DocBin(store_user_data=True).from_bytes(data).get_docs(Vocab())
+        # A damaged file fails anywhere in the zlib, msgpack and spaCy layers.
+        except Exception as error:
+            raise AnnotatorError(f"{path} cannot be read as a spaCy DocBin ({error}).") from error
+
+    return _read(docs(), f"{path}, document", reading, is_training_data=True)
+
+
+def read_docs(source: Doc | DocBin | Iterable[Doc], reading: Reading) -> Iterator[Loaded]:
+    """A `DocBin` is training data, and so done. A `Doc` is a pipeline's work, and so a draft."""
+    if isinstance(source, DocBin):
+        return _read(source.get_docs(Vocab()), "Doc", reading, is_training_data=True)
+    return _read([source] if isinstance(source, Doc) else source, "Doc", reading, False)
+
+
+def _read(
+    docs: Iterable[Doc], where: str, reading: Reading, is_training_data: bool
+) -> Iterator[Loaded]:
+    for number, doc in enumerate(docs, 1):
+        place = f"{where} {number}"
+        if not isinstance(doc, Doc):
+            raise AnnotatorError(f"{place} is {doc!r:.40}, not a spaCy Doc.")
+        try:
+            record = _record(doc, place)
+            statuses = [
+                STATUSES[STATUSES.index(s)] for s in doc.user_data.get(OURS, {}).get("statuses", ())
+            ]
+        except MALFORMED as error:
+            raise AnnotatorError(f"{place}: its user data cannot be read ({error}).") from error
+        # spaCy marks a token that nobody has looked at as missing.
+        was_read = doc.has_annotation("ENT_IOB", require_complete=True) or (
+            bool(doc.spans) and not doc.has_annotation("ENT_IOB")
+        )
+        is_done = is_training_data and was_read
+        record.status = "done" if is_done else "draft" if record.marks else "open"
+        loaded = build(record, reading)
+        yield (
+            with_statuses(loaded, statuses) if statuses and reading.options.annotations else loaded
+        )
+
+
+def _record(doc: Doc, place: str) -> Record:
+    ours = doc.user_data.get(OURS, {})
+    given = {key: value for key, value in doc.user_data.items() if isinstance(key, str)}
+    metadata = ours.get("metadata", {}) if ours else given
+    id_ = PurePosixPath(ours["id"]) if ours else given.get("id")
+    record = Record(place, doc.text, id_, plain(metadata))
+    record.tokens = tuple((t.idx, t.idx + len(t)) for t in doc if not t.text.isspace())
+    if doc.has_annotation("SENT_START"):
+        words = ([t for t in sentence if not t.text.isspace()] for sentence in doc.sents)
+        record.ranges = tuple((w[0].idx, w[-1].idx + len(w[-1])) for w in words if w)
+    marks = [Mark(span.start, span.label_, (span.start_char, span.end_char)) for span in doc.ents]
+    for name, group in doc.spans.items():
+        marks += [
+            Mark((name, index), span.label_ or name, (span.start_char, span.end_char))
+            for index, span in enumerate(group)
+        ]
+    record.marks, record.links = marks, list(_links(doc.user_data))
+    return record
+
+
+def _links(user_data: dict[Any, Any]) -> Iterator[Link]:
+    if RELATIONS in user_data:
+        for link in user_data[RELATIONS]:
+            yield Link(link["label"], (SPAN_GROUP, link["source"]), (SPAN_GROUP, link["target"]))
+    else:
+        for (source, target), scores in user_data.get(TUTORIAL_RELATIONS, {}).items():
+            yield from (Link(name, source, target) for name, p in scores.items() if p >= 0.5)

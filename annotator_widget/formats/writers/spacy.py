@@ -1,0 +1,106 @@
+"""A spaCy `DocBin`, with a `Doc` for each document or excerpt."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+import numpy as np
+import spacy
+from spacy.attrs import SENT_START  # type: ignore[import-not-found]
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+
+from annotator_widget.corpus.annotations import Span
+from annotator_widget.corpus.documents import Document
+from annotator_widget.corpus.words import word_spans
+from annotator_widget.formats.spacy_annotations import (
+    OURS,
+    RELATIONS,
+    SPAN_GROUP,
+    TUTORIAL_RELATIONS,
+    annotate_doc,
+)
+from annotator_widget.formats.tagging import cut_at_entities
+from annotator_widget.formats.writers.job import Job, Selection
+
+_ATTRIBUTES = ("ORTH", "ENT_IOB", "ENT_TYPE", "SENT_START")
+
+
+def write(job: Job, part: str, selections: Iterable[Selection]) -> None:
+    try:
+        nlp, has_tokenizer = spacy.blank(job.language), True
+    except ImportError:
+        # The tokenizers of Japanese, Korean, Thai and Vietnamese need other packages.
+        nlp, has_tokenizer = spacy.blank("xx"), False
+    docs = DocBin(_ATTRIBUTES, store_user_data=True)
+    only_in_group = 0
+    for selection in selections:
+        document = job.as_document(selection)
+        doc = _annotated(_tokenized(document, nlp, has_tokenizer), document, job.lost)
+        doc.user_data[OURS] = {
+            "id": selection.document.name,
+            "statuses": document.statuses,
+            "metadata": dict(document.metadata),
+        }
+        only_in_group += len(doc.spans[SPAN_GROUP]) - len(doc.ents)
+        job.lose_details([document])
+        job.lose_brat_lines(selection.document)
+        docs.add(doc)
+    docs.to_disk(job.file(f"{part}.spacy"))
+    if only_in_group:
+        job.notes.append(
+            f"{part}.spacy: `ents` lacks {only_in_group:,} of the entities in "
+            f"`spans[{SPAN_GROUP!r}]`, which overlap a longer one or lie in an unfinished sentence"
+        )
+
+
+def _tokenized(document: Document, nlp: Language, has_tokenizer: bool) -> Doc:
+    """With a token's edge at each edge of an entity or a sentence, and the text unaltered."""
+    text = document.text
+    tokens: Sequence[Any] = document.tokens
+    if not tokens and has_tokenizer:
+        doc = nlp.tokenizer(text)
+        starts, lengths = doc.to_array(["IDX", "LENGTH"]).reshape(-1, 2).T.tolist()
+        tokens = [(start, start + n) for start, n in zip(starts, lengths, strict=True)]
+    spans = list(tokens or word_spans(text))
+    cut = cut_at_entities(spans, document.annotations.entities, text, document.ranges)
+    if cut is spans and not document.tokens and has_tokenizer:
+        return doc
+    return Doc(nlp.vocab, *_words_and_spaces(cut, text))
+
+
+def _words_and_spaces(tokens: Sequence[Span], text: str) -> tuple[list[str], list[bool]]:
+    words: list[str] = []
+    spaces: list[bool] = []
+    for (_, before), (start, end) in pairwise([(0, 0), *tokens, (len(text), len(text))]):
+        if before < start and words and text[before] == " ":
+            spaces[-1], before = True, before + 1
+        # Any other white space is a token of its own.
+        for word in filter(None, (text[before:start], text[start:end])):
+            words.append(word)
+            spaces.append(False)
+    return words, spaces
+
+
+def _annotated(doc: Doc, document: Document, lost: Counter[str]) -> Doc:
+    starts = doc.to_array("IDX").astype(np.int64)
+    firsts = np.searchsorted(starts, [start for start, _ in document.ranges])
+    # White space before the first sentence goes with it.
+    edges = [0, *firsts[1:].tolist(), len(doc)]
+    if len(doc):
+        marks = np.full(len(doc), -1, dtype=np.int64)
+        marks[edges[:-1]] = 1
+        doc.from_array([SENT_START], marks.astype(np.uint64))  # type: ignore[arg-type]
+    statuses = zip(pairwise(edges), document.statuses, strict=False)
+    unread = [doc[start:end] for (start, end), status in statuses if status != "done"]
+    annotate_doc(doc, document.annotations, lost, unread)
+    scores: dict[tuple[int, int], dict[str, float]] = {}
+    spans, ents = doc.spans[SPAN_GROUP], {(e.start, e.end) for e in doc.ents}
+    for link in doc.user_data[RELATIONS]:
+        source, target = spans[link["source"]], spans[link["target"]]
+        if {(source.start, source.end), (target.start, target.end)} <= ents:
+            scores.setdefault((source.start, target.start), {})[link["label"]] = 1.0
+    doc.user_data[TUTORIAL_RELATIONS] = scores
+    return doc

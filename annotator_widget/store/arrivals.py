@@ -1,0 +1,148 @@
+"""Putting whole documents into the store."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from itertools import chain
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, exists, literal, select
+
+from annotator_widget.corpus.documents import Document
+from annotator_widget.store import tables
+from annotator_widget.store.annotations import insert_annotations
+from annotator_widget.store.bulk import insert_rows
+from annotator_widget.store.documents import fingerprint, next_id, next_sentence_id
+from annotator_widget.store.removal import delete_sentences_of
+from annotator_widget.store.tables import documents, sentences
+
+
+class Identity(NamedTuple):
+    """What tells whether a document has been added before."""
+
+    name: str
+    source_name: str
+    path: str
+    checksum: str
+
+
+class Known(NamedTuple):
+    id: int
+    identity: Identity
+    metadata: Mapping[str, Any] | None
+
+
+class Arrival(NamedTuple):
+    identity: Identity
+    document: Document
+    dependents: Sequence[tuple[str, str]]
+
+
+def prepare_for_many(connection: Connection) -> None:
+    if connection.dialect.name == "sqlite":
+        # Rows enter the indexes in no order, so keep those in memory: up to 400 MB.
+        connection.exec_driver_sql("PRAGMA cache_size = -400000")
+
+
+def find_known(connection: Connection, column: str, values: Collection[str]) -> list[Known]:
+    """The documents whose `name`, `source_name` or `path` is among `values`."""
+    query = select(*documents.c["id", "name", "source_name", "path", "checksum", "metadata"])
+    rows = connection.execute(query.where(documents.c[column].in_(values))) if values else ()
+    return [Known(id_, Identity(*identity), metadata) for id_, *identity, metadata in rows]
+
+
+def insert_documents(connection: Connection, arrivals: Sequence[Arrival], annotator: str) -> None:
+    numbered, now = list(enumerate(arrivals, next_id(connection, documents))), datetime.now(UTC)
+    rows = (
+        {
+            "id": id_,
+            "name": name,
+            "source_name": source_name,
+            "path": path,
+            "checksum": checksum,
+            "added_at": now,
+            "text": document.text,
+            "standoff": document.standoff,
+            "metadata": document.metadata or None,
+            "tokens": _edges(document),
+        }
+        for id_, ((name, source_name, path, checksum), document, _) in numbered
+    )
+    insert_rows(connection, documents, rows)
+    _insert_contents(connection, numbered, annotator)
+
+
+def read_standoff(connection: Connection, document_id: int) -> str:
+    return str(connection.scalar(select(documents.c.standoff).filter_by(id=document_id)))
+
+
+def write_metadata(connection: Connection, document_id: int, metadata: Mapping[str, Any]) -> None:
+    connection.execute(documents.update().filter_by(id=document_id).values(metadata=metadata))
+
+
+def was_worked_on(connection: Connection, document_id: int) -> bool:
+    edited = exists().where(sentences.c.document_id == document_id, sentences.c.revision > 0)
+    return bool(connection.scalar(select(edited)))
+
+
+def renew_document(connection: Connection, id_: int, arrival: Arrival, annotator: str) -> None:
+    """Replace the sentences and annotations of a document that has not been worked on."""
+    delete_sentences_of(connection, [id_])
+    for table in (tables.entities, tables.relations, tables.dependents):
+        connection.execute(table.delete().filter_by(document_id=id_))
+    values: dict[str, Any] = {"standoff": arrival.document.standoff}
+    values |= {"path": arrival.identity.path} if arrival.identity.path else {}
+    values |= {"tokens": _edges(arrival.document)} if arrival.document.tokens else {}
+    connection.execute(documents.update().filter_by(id=id_).values(values))
+    _insert_contents(connection, [(id_, arrival)], annotator)
+
+
+def _edges(document: Document) -> list[int] | None:
+    return list(chain.from_iterable(document.tokens)) if document.tokens else None
+
+
+def _insert_contents(
+    connection: Connection, numbered: Sequence[tuple[int, Arrival]], annotator: str
+) -> None:
+    first_id = next_sentence_id(connection)
+    remarks: list[dict[str, Any]] = []
+
+    def rows() -> Iterator[dict[str, Any]]:
+        first = first_id
+        for id_, (_, document, _) in numbered:
+            for index, (start, end) in enumerate(document.ranges):
+                text, status = document.text[start:end], document.statuses[index]
+                yield {
+                    "id": first + index,
+                    "document_id": id_,
+                    "start": start,
+                    "end": end,
+                    "annotator": None if status == "open" else annotator,
+                    "status": status,
+                    "revision": 0,
+                    "incomplete": index in document.incomplete,
+                    "fingerprint": fingerprint(text),
+                    "text": text,
+                }
+            for index, note, flagged in document.remarks:
+                remarks.append({"sentence_id": first + index, "note": note, "flagged": flagged})
+            first += len(document.ranges)
+
+    insert_rows(connection, sentences, rows())
+    insert_rows(connection, tables.remarks, remarks)
+    imported = select(*sentences.c["id", "annotator", "status"], literal("import")).where(
+        sentences.c.id >= first_id, sentences.c.status != "open"
+    )
+    names = ["sentence_id", "annotator", "status", "action"]
+    connection.execute(tables.statuses.insert().from_select(names, imported))
+    annotated = (
+        (i, a.document.annotations) for i, a in numbered if a.document.annotations.entities
+    )
+    insert_annotations(connection, annotator, annotated)
+    lines = (
+        {"document_id": id_, "target": target, "line": line}
+        for id_, arrival in numbered
+        for target, line in arrival.dependents
+    )
+    insert_rows(connection, tables.dependents, lines)
