@@ -288,6 +288,12 @@ class Project:
 
         return uncertainty_frame(self._workspace)
 
+    def agreement(self) -> DataFrame:
+        """F1 for each pair of annotators and each label, on the sentences that both read blind."""
+        from annotator_widget.evaluation.agreement import agreement_frame
+
+        return agreement_frame(self._workspace)
+
     def close(self) -> None:
         """Stop the widget, the thread and the worker. Everything is on disk already."""
         self._workspace.close()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, Literal
@@ -95,6 +95,14 @@ class Annotations:
         return cls(
             tuple(entity for part in parts for entity in part.entities),
             tuple(relation for part in parts for relation in part.relations),
+        )
+
+    def where(self, wanted: Callable[[Entity | Relation], bool]) -> Annotations:
+        """The wanted annotations, less the relations of entities that are not."""
+        gone = {entity.id for entity in self.entities if not wanted(entity)}
+        return Annotations(
+            tuple(entity for entity in self.entities if entity.id not in gone),
+            tuple(r for r in self.relations if wanted(r) and gone.isdisjoint((r.source, r.target))),
         )
 
     def shifted(self, by: int) -> Annotations:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from sqlalchemy import (
@@ -24,8 +25,10 @@ from annotator_widget.store.bulk import insert_rows
 from annotator_widget.store.tables import entities, relations, sentences
 
 
-def read_annotations(connection: Connection, which: ColumnElement[bool]) -> dict[int, Annotations]:
-    """By sentence id, the version that counts for each sentence that `which` selects.
+def read_annotations(
+    connection: Connection, which: ColumnElement[bool], annotator: str | None = None
+) -> dict[int, Annotations]:
+    """By id of each sentence that `which` selects, the version that counts, or the annotator's.
 
     A relation that leaves a sentence goes with the first of the two, and may have lost an end.
     """
@@ -33,7 +36,9 @@ def read_annotations(connection: Connection, which: ColumnElement[bool]) -> dict
     shared = ("id", "label", "origin", "author", "confidence", "note")
 
     def rows(table: Table, *names: str) -> Iterable[Any]:
-        query = select(sentences.c.id, *table.c[(*shared, *names)]).join(table, _counts_for(table))
+        own = _starts_in(table) & (table.c.annotator == annotator)
+        query = select(sentences.c.id, *table.c[(*shared, *names)])
+        query = query.join(table, counts_for(table) if annotator is None else own)
         order = (sentences.c.id, table.c.start, table.c.end, table.c.id)
         return connection.execute(query.where(which).order_by(*order)).all()
 
@@ -54,7 +59,7 @@ def read_annotations(connection: Connection, which: ColumnElement[bool]) -> dict
 
 def count_annotations(connection: Connection) -> dict[str, int]:
     def count(table: Table, *conditions: ColumnElement[bool]) -> int:
-        query = select(func.count()).select_from(sentences.join(table, _counts_for(table)))
+        query = select(func.count()).select_from(sentences.join(table, counts_for(table)))
         return connection.scalar(query.where(*conditions)) or 0
 
     def is_there(end: Column[str]) -> ColumnElement[bool]:
@@ -72,21 +77,26 @@ def labels_in_use(connection: Connection) -> set[str]:
     return names | {name for pairs in connection.scalars(attributes) for name, _ in pairs}
 
 
-def _counts_for(table: Table) -> ColumnElement[bool]:
+@cache
+def counts_for(table: Table) -> ColumnElement[bool]:
     """Joins a sentence to the annotations that start in it, in the version that counts."""
+    leaves = (table.c.end > sentences.c.end) & ~table.c.shelved
+    return _starts_in(table) & or_(table.c.annotator == sentences.c.annotator, leaves)
+
+
+@cache
+def _starts_in(table: Table) -> ColumnElement[bool]:
     return and_(
         table.c.document_id == sentences.c.document_id,
         table.c.start >= sentences.c.start,
         table.c.start < sentences.c.end,
-        or_(table.c.annotator == sentences.c.annotator, table.c.end > sentences.c.end),
     )
 
 
-def insert_annotations(
-    connection: Connection, annotator: str, by_document: Iterable[tuple[int, Annotations]]
-) -> None:
-    entity_rows: list[dict[str, Any]] = []
-    relation_rows: list[dict[str, Any]] = []
+def annotation_rows(
+    annotator: str, document_id: int, annotations: Annotations
+) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    """The rows of the entities, and those of the relations."""
 
     def row(item: Entity | Relation, start: int, end: int, **own: Any) -> dict[str, Any]:
         return {
@@ -100,23 +110,30 @@ def insert_annotations(
             "author": item.author or annotator,
             "confidence": item.confidence,
             "note": item.note or None,
+            "shelved": False,
             **own,
         }
 
-    for document_id, annotations in by_document:  # noqa: B007
-        by_id = {entity.id: entity for entity in annotations.entities}
-        for entity in annotations.entities:
-            spans = entity.spans if len(entity.spans) > 1 else None
-            attributes = entity.attributes or None
-            entity_rows.append(
-                row(entity, entity.start, entity.end, spans=spans, attributes=attributes)
-            )
-        for link in annotations.relations:
-            source, target = by_id[link.source], by_id[link.target]
-            start, end = min(source.start, target.start), max(source.end, target.end)
-            relation_rows.append(row(link, start, end, source=link.source, target=link.target))
-    insert_rows(connection, entities, entity_rows)
-    insert_rows(connection, relations, relation_rows)
+    def entity_row(entity: Entity) -> dict[str, Any]:
+        spans = entity.spans if len(entity.spans) > 1 else None
+        attributes = entity.attributes or None
+        return row(entity, entity.start, entity.end, spans=spans, attributes=attributes)
+
+    def relation_row(link: Relation) -> dict[str, Any]:
+        source, target = by_id[link.source], by_id[link.target]
+        start, end = min(source.start, target.start), max(source.end, target.end)
+        return row(link, start, end, source=link.source, target=link.target)
+
+    by_id = {entity.id: entity for entity in annotations.entities}
+    return [*map(entity_row, annotations.entities)], [*map(relation_row, annotations.relations)]
+
+
+def insert_annotations(
+    connection: Connection, annotator: str, by_document: Iterable[tuple[int, Annotations]]
+) -> None:
+    rows = [annotation_rows(annotator, id_, own) for id_, own in by_document if own]
+    insert_rows(connection, entities, (row for own, _ in rows for row in own))
+    insert_rows(connection, relations, (row for _, own in rows for row in own))
 
 
 def replace_annotations(

@@ -9,16 +9,19 @@ from sqlalchemy import Connection, RowMapping, func, select
 
 from annotator_widget.corpus.documents import STATUSES
 from annotator_widget.store.annotations import count_annotations
-from annotator_widget.store.tables import documents, history, sentences
+from annotator_widget.store.search import has_status
+from annotator_widget.store.tables import documents, history, remarks, sentences
 
 
 def count_project(connection: Connection) -> dict[str, int]:
     query = select(sentences.c.status, func.count()).group_by(sentences.c.status)
     by_status: dict[str, int] = dict(connection.execute(query).all())
+    disputed = select(func.count()).where(has_status(["disputed"]))
     return {
         "documents": connection.scalar(select(func.count()).select_from(documents)) or 0,
         "sentences": sum(by_status.values()),
         **{status: by_status.get(status, 0) for status in STATUSES},
+        "disputed": connection.scalar(disputed) or 0,
         **count_annotations(connection),
     }
 
@@ -28,9 +31,11 @@ def list_document_ids(connection: Connection) -> Sequence[int]:
 
 
 def list_sentences(connection: Connection, statuses: Sequence[str] = STATUSES) -> Sequence[Any]:
-    """(id, document, start, end, text, status, annotator), in the order of the documents."""
-    columns = sentences.c["start", "end", "text", "status", "annotator"]
-    query = select(sentences.c.id, documents.c.name, *columns).join(documents)
+    """With the document's name, the flag and the note, in the order of the documents."""
+    columns = sentences.c["start", "end", "text", "status", "annotator", "disputed"]
+    remark = (func.coalesce(remarks.c.flagged, False), func.coalesce(remarks.c.note, ""))
+    query = select(sentences.c.id, documents.c.name, *columns, *remark)
+    query = query.select_from(sentences.join(documents).outerjoin(remarks))
     order = (sentences.c.document_id, sentences.c.start)
     return connection.execute(query.where(sentences.c.status.in_(statuses)).order_by(*order)).all()
 

@@ -7,8 +7,11 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
 
+from annotator_widget.store.documents import fingerprint
+from annotator_widget.store.holds import others_holds
 from annotator_widget.store.sentences import StoredSentence
 from annotator_widget.store.tables import sentences, statuses
+from annotator_widget.store.versions import SETTLED
 
 _twin = sentences.alias("twin")
 _IS_TWIN = _twin.c.fingerprint == sentences.c.fingerprint
@@ -17,18 +20,24 @@ _IS_WAITING = sentences.c.status.not_in(("done", "skipped"))
 # Of identical sentences only the first is a candidate, and none once one has been dealt with.
 _IS_CANDIDATE = (
     _IS_WAITING
+    & ~sentences.c.disputed
     & ~exists().where(_IS_TWIN, _twin.c.status.in_(("done", "skipped")))
     & ~exists().where(_IS_TWIN, _twin.c.status == sentences.c.status, _twin.c.id < sentences.c.id)
 )
 _FINGERPRINTS = 2**63
+_SHARES = 10_000
 
 
-def read_candidates(connection: Connection, strategy: str, limit: int, turn: int) -> dict[int, str]:
-    """At most `limit` candidates, in pool order.
+def read_candidates(
+    connection: Connection, strategy: str, limit: int, turn: int, annotator: str | None = None
+) -> dict[int, str]:
+    """At most `limit` candidates, in pool order, but none that a colleague of `annotator` has.
 
     Of a larger pool, a random window that moves on by a tenth with each `turn`.
     """
     query = select(sentences.c.id, sentences.c.text).where(_IS_CANDIDATE).limit(limit)
+    if annotator is not None:
+        query = query.where(_is_free_for(annotator))
     if strategy in ("in-order", "longest"):
         order = sentences.c.id if strategy == "in-order" else func.length(sentences.c.text).desc()
         return dict(sorted(connection.execute(query.order_by(order)).all()))
@@ -42,24 +51,52 @@ def read_candidates(connection: Connection, strategy: str, limit: int, turn: int
     return dict(sorted(rows))
 
 
-def still_candidates(connection: Connection, ids: Collection[int]) -> set[int]:
-    return set(_ids(connection, _IS_CANDIDATE, sentences.c.id.in_(ids)))
+def still_candidates(connection: Connection, annotator: str, ids: Collection[int]) -> set[int]:
+    return set(_ids(connection, _IS_CANDIDATE, sentences.c.id.in_(ids), _is_free_for(annotator)))
 
 
 def own_drafts(connection: Connection, annotator: str, limit: int) -> list[int]:
-    """Sentences that the annotator edited and left unfinished."""
-    edited = select(statuses.c.sentence_id).filter_by(annotator=annotator, action="draft")
-    return _ids(connection, sentences.c.id.in_(edited), _IS_WAITING, limit=limit)
+    """Sentences that the annotator edited and left unfinished, and that nobody has taken over."""
+    edited = select(statuses.c.sentence_id).where(
+        statuses.c.annotator.in_((annotator, SETTLED)),
+        statuses.c.action.in_(("draft", "join", "split")),
+        statuses.c.status == "draft",
+    )
+    own = sentences.c.id.in_(edited), sentences.c.annotator.in_((annotator, SETTLED))
+    return _ids(connection, *own, _IS_WAITING, _is_free_for(annotator), limit=limit)
 
 
-def repeats_of_done(connection: Connection, limit: int) -> list[int]:
+def second_readings(connection: Connection, annotator: str, share: float, limit: int) -> list[int]:
+    """Of a fixed random share of all sentences, those that just one colleague has saved."""
+    other = statuses.alias()
+    is_taken = exists().where(
+        other.c.sentence_id == statuses.c.sentence_id,
+        other.c.annotator != statuses.c.annotator,
+        (other.c.status == "done")
+        | ((other.c.annotator == annotator) & (other.c.status != "draft")),
+    )
+    query = select(sentences.c.id).join(statuses).limit(limit)
+    query = query.where(
+        sentences.c.status == "done",
+        sentences.c.fingerprint % _SHARES < round(share * _SHARES),
+        sentences.c.annotator.not_in((annotator, SETTLED)),
+        statuses.c.annotator == sentences.c.annotator,
+        statuses.c.action.in_(("save", "undo")),
+        ~is_taken,
+        _is_free_for(annotator),
+    )
+    return list(connection.scalars(query))
+
+
+def repeats_of_done(connection: Connection, annotator: str, limit: int) -> list[int]:
     has_done_twin = exists().where(_IS_TWIN, _twin.c.status == "done")
-    return _ids(connection, _IS_WAITING, has_done_twin, limit=limit)
+    return _ids(connection, _IS_WAITING, has_done_twin, _is_free_for(annotator), limit=limit)
 
 
-def leftovers(connection: Connection, limit: int) -> list[int]:
+def leftovers(connection: Connection, annotator: str, limit: int) -> list[int]:
     """Whatever is not done, least often skipped first."""
-    query = select(sentences.c.id).where(sentences.c.status != "done").limit(limit)
+    left = (sentences.c.status != "done", ~sentences.c.disputed, _is_free_for(annotator))
+    query = select(sentences.c.id).where(*left).limit(limit)
     return list(connection.scalars(query.order_by(sentences.c.revision, sentences.c.id)))
 
 
@@ -69,24 +106,28 @@ def open_twins(connection: Connection, sentence: StoredSentence) -> list[int]:
 
 def done_twin(connection: Connection, sentence: StoredSentence) -> int | None:
     twin: int | None = connection.scalar(
-        _twins(sentence).where(sentences.c.status == "done").limit(1)
+        _twins(sentence).where(sentences.c.status == "done", ~sentences.c.disputed).limit(1)
     )
     return twin
 
 
 def find_text(connection: Connection, text: str) -> int | None:
     """A sentence with this text, unfinished if there is one."""
-    query = select(sentences.c.id).where(sentences.c.text == text).limit(1)
+    same = (sentences.c.fingerprint == fingerprint(text), sentences.c.text == text)
+    query = select(sentences.c.id).where(*same).limit(1)
     found: int | None = connection.scalar(
         query.order_by(sentences.c.status == "done", sentences.c.id)
     )
     return found
 
 
+def _is_free_for(annotator: str) -> ColumnElement[bool]:
+    return sentences.c.id.not_in(others_holds(annotator))
+
+
 def _twins(sentence: StoredSentence) -> Select[Any]:
-    fingerprint = select(_twin.c.fingerprint).where(_twin.c.id == sentence.id).scalar_subquery()
     return select(sentences.c.id).where(
-        sentences.c.fingerprint == fingerprint,
+        sentences.c.fingerprint == fingerprint(sentence.text),
         sentences.c.text == sentence.text,
         sentences.c.id != sentence.id,
     )

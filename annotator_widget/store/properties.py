@@ -20,6 +20,16 @@ def write_property(connection: Connection, name: str, value: Any) -> None:
     connection.execute(properties.insert().values(name=name, value=value))
 
 
+def next_epoch(connection: Connection) -> None:
+    """Tell open widgets that sentences have been rewritten other than by an edit."""
+    write_property(connection, "epoch", read_property(connection, "epoch", 0) + 1)
+
+
+def read_successors(connection: Connection) -> dict[str, dict[str, str | None]]:
+    """By kind, what became of former labels: see `relabelling.Successors`."""
+    return dict(read_property(connection, "successors", {}))
+
+
 def read_schema(connection: Connection) -> Schema:
     return Schema.from_json(read_property(connection, "schema", {}))
 

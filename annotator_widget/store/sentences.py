@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, and_, func, select
 
 from annotator_widget.corpus.annotations import Annotations
 from annotator_widget.corpus.documents import Sentence, Status
-from annotator_widget.store.annotations import read_annotations, replace_annotations
-from annotator_widget.store.tables import dependents, documents, history, sentences, statuses
+from annotator_widget.store.annotations import read_annotations
+from annotator_widget.store.bulk import chunks
+from annotator_widget.store.tables import documents, history, sentences, statuses
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,11 @@ class StoredSentence:
     action: str | None
     client: str | None
     seq: int | None
+    # Whose version counts, and whether another annotator's differs from it.
+    annotator: str | None = None
+    disputed: bool = False
+    # Not the version that counts, but the own version of the annotator who is looking.
+    apart: bool = False
 
     @property
     def content(self) -> Sentence:
@@ -45,6 +50,7 @@ def read_sentences(connection: Connection, ids: Collection[int]) -> dict[int, St
     )
     query = select(
         *sentences.c["id", "document_id", "start", "end", "text", "status", "revision"],
+        *sentences.c["annotator", "disputed"],
         documents.c.name.label("document"),
         *statuses.c["action", "client", "seq"],
     ).select_from(sentences.join(documents).outerjoin(statuses, last_write))
@@ -57,59 +63,20 @@ def read_sentences(connection: Connection, ids: Collection[int]) -> dict[int, St
     }
 
 
-def write_version(
-    connection: Connection,
-    sentence: StoredSentence,
-    annotator: str,
-    annotations: Annotations,
-    *,
-    status: Status,
-    action: str,
-    client: str | None = None,
-    seq: int | None = None,
-) -> None:
-    """Replace the annotator's version of the sentence, and make it the one that counts."""
-    within = (sentence.start, sentence.end)
-    placed = annotations.shifted(sentence.start)
-    replace_annotations(connection, annotator, sentence.document_id, within, placed)
-    key = {"sentence_id": sentence.id, "annotator": annotator}
-    connection.execute(statuses.delete().filter_by(**key))
-    connection.execute(
-        statuses.insert(), {**key, "status": status, "action": action, "client": client, "seq": seq}
-    )
-    connection.execute(
-        sentences.update()
-        .where(sentences.c.id == sentence.id)
-        .values(
-            annotator=annotator, status=status, revision=sentence.revision + 1, incomplete=False
-        )
-    )
+def read_statuses(connection: Connection, ids: Collection[int]) -> dict[int, Status]:
+    query = select(*sentences.c["id", "status"]).where(sentences.c.id.in_(ids))
+    return dict(connection.execute(query).all())
 
 
-def read_neighbours(connection: Connection, ids: Collection[int]) -> dict[int, tuple[str, str]]:
-    """The text of the sentence before and of the one after; empty at a document's edge."""
-    other = sentences.alias()
-    near = select(other.c.text).where(other.c.document_id == sentences.c.document_id).limit(1)
-    before = near.where(other.c.start < sentences.c.start).order_by(other.c.start.desc())
-    after = near.where(other.c.start > sentences.c.start).order_by(other.c.start)
-    query = select(sentences.c.id, before.scalar_subquery(), after.scalar_subquery())
-    rows = connection.execute(query.where(sentences.c.id.in_(ids)))
-    return {id_: (previous or "", following or "") for id_, previous, following in rows}
+def read_texts(connection: Connection, ids: Sequence[int]) -> dict[int, str]:
+    """In the order given."""
+    query = select(*sentences.c["id", "text"]).where(sentences.c.id.in_(ids))
+    found: dict[int, str] = dict(connection.execute(query).all())
+    return {id_: found[id_] for id_ in ids if id_ in found}
 
 
-def read_dependents(
-    connection: Connection, among: Sequence[StoredSentence]
-) -> dict[tuple[int, str], list[str]]:
-    """By (document id, annotation id), the imported lines that would go with an annotation."""
-    targets = {a.id for s in among for a in s.annotations}
-    query = select(dependents).where(
-        dependents.c.document_id.in_({sentence.document_id for sentence in among}),
-        dependents.c.target.in_(targets),
-    )
-    lines: dict[tuple[int, str], list[str]] = defaultdict(list)
-    for document_id, target, line in connection.execute(query):
-        lines[document_id, target].append(line)
-    return dict(lines)
+def existing(connection: Connection, ids: Iterable[int]) -> set[int]:
+    return {id_ for some in chunks(ids, 5_000) for id_ in read_statuses(connection, some)}
 
 
 def count_sentences(connection: Connection, status: Status | None = None) -> int:
@@ -119,7 +86,8 @@ def count_sentences(connection: Connection, status: Status | None = None) -> int
 
 def done_revisions(connection: Connection) -> dict[int, int]:
     """The revision of each sentence that models may learn from, in the order of saving."""
-    query = select(*sentences.c["id", "revision"]).filter_by(status="done", incomplete=False)
-    saved = select(func.max(history.c.id)).where(history.c.sentence_id == sentences.c.id)
+    query = select(*sentences.c["id", "revision"])
+    query = query.filter_by(status="done", disputed=False, incomplete=False)
+    saved = select(func.max(history.c.id)).filter_by(sentence_id=sentences.c.id, action="save")
     order = (func.coalesce(saved.scalar_subquery(), 0), sentences.c.id)
     return dict(connection.execute(query.order_by(*order)).all())

@@ -9,6 +9,7 @@ from sqlalchemy import (
     Boolean,
     Column,
     DateTime,
+    Dialect,
     Float,
     ForeignKey,
     Index,
@@ -16,6 +17,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    TypeDecorator,
     UniqueConstraint,
     false,
     text,
@@ -30,8 +32,18 @@ def _required(name: str, kind: Any, *constraints: Any, **options: Any) -> Column
     return Column(name, kind, *constraints, nullable=False, **options)
 
 
+class _Moment(TypeDecorator[datetime]):
+    """In UTC on the way in and out: SQLite keeps no time zone, and a server has its own."""
+
+    impl = DateTime(timezone=True)
+    cache_ok = True
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
+
+
 def _moment(name: str) -> Column[Any]:
-    return _required(name, DateTime(timezone=True), default=lambda: datetime.now(UTC))
+    return _required(name, _Moment(), default=lambda: datetime.now(UTC))
 
 
 def _annotation_columns() -> list[Column[Any]]:
@@ -181,6 +193,7 @@ batch_items = Table(
     _required("finished", Boolean),
     _required("seconds", Float),
     _required("blind", Boolean),
+    _required("reopened", Boolean),
     Index("batch_items_by_sentence", "sentence_id"),
 )
 

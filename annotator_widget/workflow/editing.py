@@ -12,11 +12,21 @@ from annotator_widget.corpus.errors import AnnotatorError
 from annotator_widget.corpus.schema import Schema
 from annotator_widget.store.batches import Item, Reason
 from annotator_widget.store.bulk import chunks
-from annotator_widget.store.history import log_version, version_before_drafts, was_received
+from annotator_widget.store.history import drafter, log_version, version_before_drafts, was_received
+from annotator_widget.store.holds import held_by_others
+from annotator_widget.store.late import extend_schema
 from annotator_widget.store.pool import open_twins
-from annotator_widget.store.properties import read_schema, write_schema
-from annotator_widget.store.sentences import StoredSentence, read_sentences, write_version
-from annotator_widget.workflow.edits import Edit, checked, labels_and_undecided, outcomes
+from annotator_widget.store.properties import read_schema
+from annotator_widget.store.remarks import Remark, read_remark, write_remark
+from annotator_widget.store.sentences import StoredSentence, read_sentences
+from annotator_widget.store.versions import read_for, write_version
+from annotator_widget.workflow.edits import (
+    Edit,
+    checked,
+    checked_note,
+    labels_and_undecided,
+    outcomes,
+)
 
 _STATUS_AFTER: dict[str, Status] = {
     "draft": "draft",
@@ -43,11 +53,12 @@ class Stored:
 
 
 def store_edit(connection: Connection, annotator: str, edit: Edit, item: Item) -> Stored:
-    sentence = require_sentence(connection, edit.sentence_id)
+    seen = read_for(connection, annotator, [edit.sentence_id], [edit.sentence_id] * item.blind)
+    sentence = _required(seen.get(edit.sentence_id))
     if edit.client and was_received(connection, sentence, edit.client, edit.seq or 0):
         return Stored()
     edit = replace(edit, on_screen=checked(edit.on_screen, sentence.text))
-    last_saved, saved_status = version_before_drafts(connection, sentence)
+    last_saved, saved_status = version_before_drafts(connection, sentence, annotator)
     earlier = Annotations.joined([sentence.annotations, last_saved])
     labels, undecided = labels_and_undecided(edit, earlier, annotator)
     is_same = _content(labels) == _content(sentence.annotations)
@@ -69,7 +80,8 @@ def store_edit(connection: Connection, annotator: str, edit: Edit, item: Item) -
         )
 
     if sentence.status == "done" and is_same and edit.action != "save":
-        return Stored(replace(item, finished=item.finished or edit.action == "skip"))
+        finished = item.finished or edit.action == "skip"
+        return Stored(replace(item, finished=finished, offer=edit.offer, undecided=undecided))
     is_stale = edit.revision not in (None, sentence.revision) and edit.client != sentence.client
     if is_stale and not is_same:
         log("clash")
@@ -80,9 +92,14 @@ def store_edit(connection: Connection, annotator: str, edit: Edit, item: Item) -
     action = "undo" if is_undone and edit.action != "save" else edit.action
 
     schema = read_schema(connection)
-    write_schema(connection, schema.merged(Schema().covering([labels])))
+    if (wider := schema.merged(Schema().covering([labels]))) != schema:
+        extend_schema(connection, wider)
     # Of a run of drafts only the first is logged: it holds the version that they replace.
-    entry = 0 if action == sentence.action == "draft" else log(action)
+    goes_on = action == sentence.action == "draft" and drafter(sentence, annotator) in (
+        None,
+        annotator,
+    )
+    entry = 0 if goes_on else log(action)
     write_version(
         connection,
         sentence,
@@ -104,32 +121,47 @@ def store_edit(connection: Connection, annotator: str, edit: Edit, item: Item) -
         affects_models=True,
         content=Sentence(sentence.text, labels),
         history_entry=entry,
-        identical=len(open_twins(connection, sentence)),
+        identical=0 if sentence.apart else len(open_twins(connection, sentence)),
     )
 
 
 def _content(annotations: Annotations) -> set[object]:
-    return {(one.id, one.claim) for one in annotations}
+    return {(one.id, one.claim, one.note) for one in annotations}
 
 
 def finish_identical(connection: Connection, annotator: str, sentence_id: int) -> list[int]:
     """Give a done sentence's annotations to the open sentences with the same text."""
     model = require_sentence(connection, sentence_id)
-    if model.status != "done":
+    if model.status != "done" or model.disputed:
         raise AnnotatorError("Save this sentence before finishing the identical ones.")
-    ids = open_twins(connection, model)
+    held = held_by_others(connection, annotator)
+    ids = [id_ for id_ in open_twins(connection, model) if id_ not in held]
     reason = asdict(Reason("identical", f"Finished with sentence {model.id}."))
-    accepted = model.annotations.credited(origin="accepted", author=annotator)
+    accepted = model.annotations.credited(origin="accepted", author=annotator, note="")
     for some in chunks(ids, 500):
         for twin in read_sentences(connection, some).values():
             copied = accepted.with_id_prefix(f"n{twin.id}-")
             log_version(connection, twin, annotator, "save", copied, reason=reason, seconds=0.0)
-            write_version(connection, twin, annotator, copied, status="done", action="save")
+            write_version(connection, twin, annotator, copied, status="done", action="copy")
     return ids
 
 
+def store_remark(
+    connection: Connection, sentence_id: int, note: str | None, flagged: bool | None
+) -> None:
+    old = read_remark(connection, require_sentence(connection, sentence_id).id)
+    new = Remark(
+        old.note if note is None else checked_note(note),
+        old.flagged if flagged is None else bool(flagged),
+    )
+    write_remark(connection, sentence_id, new)
+
+
 def require_sentence(connection: Connection, sentence_id: int) -> StoredSentence:
-    sentence = read_sentences(connection, [sentence_id]).get(sentence_id)
+    return _required(read_sentences(connection, [sentence_id]).get(sentence_id))
+
+
+def _required(sentence: StoredSentence | None) -> StoredSentence:
     if sentence is None:
         raise AnnotatorError("This sentence is no longer in the project. Run the cell again.")
     return sentence

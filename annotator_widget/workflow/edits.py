@@ -14,9 +14,11 @@ from annotator_widget.corpus.annotations import (
 )
 from annotator_widget.corpus.documents import NO_ANNOTATIONS
 from annotator_widget.corpus.errors import AnnotatorError
+from annotator_widget.formats.loaded import require_storable
 from annotator_widget.learning.settings import Mode
 
 A = TypeVar("A", Entity, Relation)
+LONGEST_NOTE = 100_000
 Action = Literal["draft", "save", "skip"]
 
 
@@ -53,8 +55,17 @@ def checked(annotations: Annotations, text: str) -> Annotations:
             raise AnnotatorError(
                 "An entity covers no text of its sentence. The edit was not saved."
             )
-        entities.append(replace(entity, spans=normalise_spans(entity.spans, text)))
-    return Annotations.linked(entities, annotations.relations)
+        spans = normalise_spans(entity.spans, text)
+        entities.append(replace(entity, spans=spans, note=checked_note(entity.note)))
+    links = (replace(link, note=checked_note(link.note)) for link in annotations.relations)
+    return Annotations.linked(entities, links)
+
+
+def checked_note(note: object) -> str:
+    if not isinstance(note, str) or len(note) > LONGEST_NOTE:
+        raise AnnotatorError(f"A note is a text of at most {LONGEST_NOTE:,} characters.")
+    require_storable(note, "The note")
+    return note if note.strip() else ""
 
 
 def labels_and_undecided(
@@ -79,8 +90,9 @@ def labels_and_undecided(
             return replace(
                 one, origin=before.origin, author=before.author, confidence=before.confidence
             )
-        if before and before.claim == one.claim:
-            return replace(one, origin="accepted", author=annotator, confidence=before.confidence)
+        if (before and before.claim == one.claim) or one.origin == "suggested":
+            confidence = (before or one).confidence
+            return replace(one, origin="accepted", author=annotator, confidence=confidence)
         is_own = before is None or (before.origin, before.author) == ("drawn", annotator)
         origin: Origin = "drawn" if is_own else "edited"
         return replace(one, origin=origin, author=annotator, confidence=None)

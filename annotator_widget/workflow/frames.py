@@ -12,8 +12,9 @@ from annotator_widget.workflow.exporting import all_documents
 from annotator_widget.workflow.workspace import Workspace
 
 _SENTENCE_COLUMNS = ["sentence", "document", "start", "end", "text", "status", "annotator"]
+_SENTENCE_COLUMNS += ["disputed", "flagged", "note"]
 _ANNOTATION_COLUMNS = ["document", "sentence", "status", "id", "label"]
-_CREDIT_COLUMNS = ["origin", "author", "confidence"]
+_CREDIT_COLUMNS = ["origin", "author", "confidence", "note"]
 
 
 def sentence_frame(workspace: Workspace) -> pd.DataFrame:
@@ -29,7 +30,7 @@ def entity_frame(workspace: Workspace) -> pd.DataFrame:
             *places.of(document.name, entity.start),
             *(entity.id, entity.label, entity.text_in(document.text), entity.start, entity.end),
             *(entity.spans, dict(entity.attributes)),
-            *(entity.origin, entity.author, entity.confidence),
+            *(entity.origin, entity.author, entity.confidence, entity.note),
         )
         for document in all_documents(workspace)
         for entity in document.annotations.entities
@@ -49,7 +50,7 @@ def relation_frame(workspace: Workspace) -> pd.DataFrame:
                     *places.of(document.name, ends[0].start),
                     *(link.id, link.label),
                     *(value for e in ends for value in (e.id, e.label, e.text_in(document.text))),
-                    *(link.origin, link.author, link.confidence),
+                    *(link.origin, link.author, link.confidence, link.note),
                 )
             )
     own = [end + part for end in ("source", "target") for part in ("", "_label", "_text")]

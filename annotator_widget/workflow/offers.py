@@ -2,32 +2,48 @@
 
 from __future__ import annotations
 
-import zlib
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from annotator_widget.corpus.annotations import Annotations, Entity, Relation
+from annotator_widget.corpus.annotations import Annotations
 from annotator_widget.corpus.documents import Sentence
-from annotator_widget.corpus.schema import Schema
+from annotator_widget.corpus.relabelling import up_to_date
 from annotator_widget.learning.copying import COPY, Memory
-from annotator_widget.learning.settings import Settings
-from annotator_widget.learning.suggestions import NO_GUESSES, suggest
+from annotator_widget.learning.suggestions import BREAK_EVEN, NO_GUESSES, suggest
 from annotator_widget.store.batches import Item
 from annotator_widget.store.pool import done_twin
+from annotator_widget.store.properties import read_property, read_schema, read_successors
 from annotator_widget.store.sentences import StoredSentence, read_sentences
+from annotator_widget.workflow.blending import beside, blended, likely
+from annotator_widget.workflow.own_suggestions import is_own, own_suggestions
 from annotator_widget.workflow.retraining import Update
+from annotator_widget.workflow.workspace import Workspace
 
-A = TypeVar("A", Entity, Relation)
 _MOST_RECENT_SAVES = 200
 
 
-class Offers:
-    """Adds the saves that the models have not seen yet to what the models say."""
+def read_least(connection: Connection, annotator: str) -> float | None:
+    """The least chance that a suggestion needs to be shown, if the annotator has set one."""
+    least: float | None = read_property(connection, f"least:{annotator}")
+    return least
 
-    def __init__(self) -> None:
+
+class Offers:
+    """Adds to what the models say the saves that they have not seen, and the user's own sources."""
+
+    def __init__(self, workspace: Workspace, annotator: str) -> None:
+        self._workspace, self._annotator = workspace, annotator
         self._recent: dict[int, tuple[int, Sentence]] = {}
+        self.own = own_suggestions(workspace)
+        # The result of learning that offers come from.
+        self.update: Update | None = workspace.background.result
+        self.memory = Memory()
+
+    @property
+    def model(self) -> str:
+        return self.update.ranking.model if self.update else ""
 
     def note_save(self, sentence_id: int, content: Sentence, history_entry: int) -> None:
         self._recent.pop(sentence_id, None)
@@ -35,66 +51,44 @@ class Offers:
         if len(self._recent) > _MOST_RECENT_SAVES:
             del self._recent[next(iter(self._recent))]
 
-    def renewed(
-        self,
-        connection: Connection,
-        items: list[Item],
-        update: Update | None,
-        settings: Settings,
-        schema: Schema,
-    ) -> list[Item]:
+    def renewed(self, connection: Connection, items: Sequence[Item]) -> list[Item]:
         """The items, with the best offer that there is now."""
-        seen = update.history_entry if update else 0
-        unseen = [content for entry, content in self._recent.values() if entry > seen]
-        memory = (update.ranking.memory if update else Memory()).with_done(unseen, schema)
         sentences = read_sentences(connection, [item.sentence_id for item in items])
         renewed = []
-        for item in items:
+        for item, found in zip(items, self.found(connection, items, sentences), strict=True):
             sentence = sentences[item.sentence_id]
-            guesses = update.ranking.guesses.get(sentence.id) if update else None
-            if sentence.status == "done":
-                found = Annotations()
-            elif (twin := done_twin(connection, sentence)) is not None:
-                given = read_sentences(connection, [twin])[twin].annotations
-                found = given.credited(origin="suggested", author=COPY, confidence=None)
-            elif guesses is None and (not unseen or any(one.author != COPY for one in item.offer)):
-                # Just reopened: the stored offer serves until a model is there again.
-                found = item.offer
-            else:
-                found = suggest(sentence.text, guesses or NO_GUESSES, memory, settings, schema)
-            offer = _beside(sentence, found, update.ranking.model if update else "")
+            offer = beside(sentence.id, sentence.annotations, found, self.model)
             renewed.append(replace(item, offer=offer, undecided=offer))
         return renewed
 
+    def found(
+        self, connection: Connection, items: Sequence[Item], sentences: dict[int, StoredSentence]
+    ) -> list[Annotations]:
+        """For each item, all that would be suggested if its sentence had no annotation."""
+        update, settings = self.update, self._workspace.settings
+        schema, successors = read_schema(connection), read_successors(connection)
+        least = read_least(connection, self._annotator)
+        floor = BREAK_EVEN if least is None else least
+        seen = update.history_entry if update else 0
+        unseen = [content for entry, content in self._recent.values() if entry > seen]
+        self.memory = (update.ranking.memory if update else Memory()).with_done(unseen, schema)
 
-def _beside(sentence: StoredSentence, found: Annotations, model: str) -> Annotations:
-    """What adds to the sentence's own annotations, under ids that follow from the content."""
-    own = sentence.annotations
-    taken = {one.id for one in own}
-    id_of: dict[str, str] = {}
-    same = {(entity.spans, entity.label): entity.id for entity in own.entities}
+        def of(item: Item) -> Annotations:
+            sentence = sentences[item.sentence_id]
+            guesses = update.ranking.guesses.get(sentence.id) if update else None
+            if sentence.status == "done" or sentence.disputed or item.blind:
+                return Annotations()
+            if (twin := done_twin(connection, sentence)) is not None:
+                given = read_sentences(connection, [twin])[twin].annotations
+                return given.credited(origin="suggested", author=COPY, confidence=None, note="")
+            stored = item.offer.where(lambda one: not is_own(one.author))
+            if guesses is None and (not unseen or any(one.author != COPY for one in stored)):
+                # Just reopened: the stored offer serves until a model is there again.
+                found = stored if least is None else likely(stored, least)
+            else:
+                arguments = (sentence.text, guesses or NO_GUESSES, self.memory, settings, schema)
+                found = suggest(*arguments, least=least)
+            own = [likely(one, floor) for one in self.own.find(connection, sentence)]
+            return blended([up_to_date(one, schema, successors) for one in (found, *own)], schema)
 
-    def named(one: A) -> A:
-        id_ = f"s{sentence.id}-{zlib.crc32(repr(one.claim).encode()):x}"
-        return replace(one, id=id_, origin="suggested", author=one.author or model)
-
-    entities = []
-    for entity in found.entities:
-        new = named(entity)
-        overlaps = any(e.start < new.end and new.start < e.end for e in own.entities)
-        if (new.spans, new.label) in same:
-            id_of[entity.id] = same[new.spans, new.label]
-        elif not overlaps and new.id not in taken:
-            id_of[entity.id] = new.id
-            entities.append(new)
-    linked = {frozenset((link.source, link.target)) for link in own.relations}
-    relations = [
-        named(replace(link, source=id_of[link.source], target=id_of[link.target]))
-        for link in found.relations
-        if link.source in id_of and link.target in id_of
-    ]
-    fresh = (r for r in relations if {r.source, r.target} not in linked and r.id not in taken)
-    # Imported sentences can say the same thing twice.
-    return Annotations(
-        tuple({e.id: e for e in entities}.values()), tuple({r.id: r for r in fresh}.values())
-    )
+        return [of(item) for item in items]

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import replace
-from numbers import Integral
-from typing import Any
 
 from sqlalchemy import Connection
 
-from annotator_widget.corpus.errors import AnnotatorError
-from annotator_widget.learning.settings import LARGEST_BATCH, Settings
+from annotator_widget.learning.settings import Settings
 from annotator_widget.learning.strategies import COLD_START_SAMPLE, NEEDING_NO_MODEL, without_model
 from annotator_widget.store import pool
 from annotator_widget.store.batches import Item, Reason
-from annotator_widget.store.sentences import read_sentences
 from annotator_widget.workflow.retraining import Update
+from annotator_widget.workflow.team import read_overlap
 
 _NOTES = {
     "random": "Chosen at random.",
@@ -25,65 +22,55 @@ _NOTES = {
     "draft": "You left this unfinished.",
     "repeat": "The same text as a done sentence.",
     "skipped": "Skipped earlier; nothing else is left.",
-    "picked": "You picked this sentence.",
+    "overlap": "A second reading, to measure agreement: no other version or suggestion shows.",
 }
 
 
 def next_items(
     connection: Connection, annotator: str, settings: Settings, update: Update | None, number: int
 ) -> list[Item]:
-    """Unfinished edits, then the ranking; when the pool is empty, repeats, then skipped ones."""
+    """Unfinished edits, second readings, then the ranking; at the end repeats and skipped ones."""
     size, strategy = settings.batch_size, settings.strategy
     drafts = pool.own_drafts(connection, annotator, size)
     chosen = {id_: _plain_reason("draft") for id_ in drafts}
+    share = read_overlap(connection)
+    seconds = pool.second_readings(connection, annotator, share, size) if share else []
+    # At most half a batch, so that someone who joins late also brings in new sentences.
+    chosen |= dict.fromkeys(seconds[: (size - len(chosen) + 1) // 2], _plain_reason("overlap"))
     if update and update.strategy == strategy:
-        for id_ in ranked_and_waiting(connection, update):
+        for id_ in _ranked_and_waiting(connection, annotator, update):
             if len(chosen) < size:
                 chosen.setdefault(id_, _ranked_reason(id_, update))
     if len(chosen) < size:
         limit = max(COLD_START_SAMPLE, 2 * size)
-        sample = pool.read_candidates(connection, strategy, limit, 10 * number)
+        sample = pool.read_candidates(connection, strategy, limit, 10 * number, annotator)
         texts = {text: id_ for id_, text in sample.items() if id_ not in chosen}
         ids = list(texts.values())
         reason = _plain_reason(strategy if strategy in NEEDING_NO_MODEL else "representative")
         for index in without_model(strategy, list(texts), size - len(chosen), number):
             chosen[ids[index]] = reason
-    if not chosen:
-        chosen = dict.fromkeys(pool.repeats_of_done(connection, size), _plain_reason("repeat"))
-    if not chosen:
-        chosen = dict.fromkeys(pool.leftovers(connection, size), _plain_reason("skipped"))
-    return [Item(id_, reason) for id_, reason in chosen.items()]
+    for id_ in seconds:
+        if len(chosen) < size:
+            chosen.setdefault(id_, _plain_reason("overlap"))
+    for why, rest in (("repeat", pool.repeats_of_done), ("skipped", pool.leftovers)):
+        chosen = chosen or dict.fromkeys(rest(connection, annotator, size), _plain_reason(why))
+    return [Item(id_, why, blind=why.strategy == "overlap") for id_, why in chosen.items()]
 
 
-def ranked_and_waiting(connection: Connection, update: Update) -> list[int]:
-    """What is left of a ranking's queue: the user may have got ahead of it."""
-    waiting = pool.still_candidates(connection, update.ranking.queue)
+def next_is_ranked(
+    connection: Connection, annotator: str, update: Update | None, in_hand: Collection[int]
+) -> bool:
+    """Whether the batch after this one can come from a ranking."""
+    if update is None or not in_hand:
+        return False
+    waiting = _ranked_and_waiting(connection, annotator, update)
+    return not update.ranking.queue or any(id_ not in in_hand for id_ in waiting)
+
+
+def _ranked_and_waiting(connection: Connection, annotator: str, update: Update) -> list[int]:
+    """What is left of a ranking's queue: the user, or a colleague, may have got ahead of it."""
+    waiting = pool.still_candidates(connection, annotator, update.ranking.queue)
     return [id_ for id_ in update.ranking.queue if id_ in waiting]
-
-
-def as_picks(given: Any) -> list[int | str]:
-    if hasattr(given, "columns"):
-        columns = [name for name in ("sentence", "text") if name in given.columns]
-        if not columns:
-            raise AnnotatorError("The table needs a column named sentence or text.")
-        given = given[columns[0]]
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-
-
-def picked_items(connection: Connection, picks: Iterable[int | str]) -> list[Item]:
-    """The sentences that the user names, by id or by text."""
-    picks = list(picks)
-    if not 1 <= len(picks) <= LARGEST_BATCH:
-        raise AnnotatorError(f"Pick from 1 to {LARGEST_BATCH} sentences, not {len(picks):,}.")
-    ids = []
-    for pick in picks:
-        id_ = int(pick) if isinstance(pick, Integral) else pool.find_text(connection, str(pick))
-        if id_ is None or not read_sentences(connection, [id_]):
-            raise AnnotatorError(
-                f"The project has no sentence {pick!r:.80}. `sentences()` lists ids and texts."
-            )
-        ids.append(id_)
-    return [Item(id_, _plain_reason("picked")) for id_ in dict.fromkeys(ids)]
 
 
 def _plain_reason(strategy: str) -> Reason:

@@ -6,7 +6,6 @@ import atexit
 import getpass
 import os
 import threading
-import uuid
 import warnings
 from collections.abc import Callable, Collection
 from importlib.util import find_spec
@@ -24,13 +23,12 @@ from annotator_widget.learning.settings import (
     Settings,
     neural_is_installed,
 )
-from annotator_widget.store.annotations import labels_in_use
-from annotator_widget.store.database import DATABASE_FILE, Database
+from annotator_widget.store.addresses import holds_project
+from annotator_widget.store.opening import move_project, open_database
 from annotator_widget.store.properties import (
     read_property,
     read_schema,
     write_property,
-    write_schema,
 )
 from annotator_widget.workflow.retraining import Retraining, Update
 from annotator_widget.workflow.studio import prepare
@@ -40,18 +38,21 @@ _OPEN: dict[Path, Workspace] = {}
 
 
 def is_project(folder: Path) -> bool:
-    return (folder.expanduser() / DATABASE_FILE).is_file()
+    return holds_project(folder)
 
 
-def open_workspace(folder: Path, language: str | None, changes: dict[str, Any]) -> Workspace:
+def open_workspace(
+    folder: Path, language: str | None, changes: dict[str, Any], address: str | None = None
+) -> Workspace:
     """Open the folder, or create a project in it. Nothing is created if an argument is wrong."""
     _require_installed(Settings().changed(**changes), changes)
     if language is not None:
         require_language(language)
     folder = folder.expanduser().resolve()
-    workspace = Workspace(folder)
+    workspace = Workspace(folder, address)
     if earlier := _OPEN.get(folder):
         if earlier.id == workspace.id:
+            earlier.database = workspace.database
             earlier.load_settings()
             workspace = earlier
         else:
@@ -86,10 +87,10 @@ def _require_installed(settings: Settings, changed: Collection[str]) -> None:
 
 
 class Workspace:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, address: str | None = None) -> None:
         self.folder = folder
         self.annotator = _login_name()
-        self.database = Database(folder)
+        self.database, self.id = open_database(folder, address)
         self.settings = Settings()
         self._watchers: dict[object, tuple[Callable[[], None], Callable[[], None]]] = {}
         self.on_change: Callable[[], None] = lambda: None
@@ -98,8 +99,6 @@ class Workspace:
         self._starting = threading.Lock()
         self._engine_token = 0
         self.missing_engine: str | None = None
-        self.database.prepare()
-        self.id = self._project_id()
         self.load_settings()
 
     @property
@@ -123,7 +122,7 @@ class Workspace:
 
     def retraining(self, everything: bool = False) -> Retraining:
         return Retraining(
-            self.folder,
+            self.database,
             self.language,
             self.annotator,
             self.settings,
@@ -158,11 +157,8 @@ class Workspace:
         self.settings, self.language, self._is_recorded = settings, language, True
         self.changed()
 
-    def update_schema(self, newer: Schema) -> None:
-        with self.database.writing() as connection:
-            write_schema(
-                connection, read_schema(connection).updated(newer, labels_in_use(connection))
-            )
+    def move(self, address: str | None) -> None:
+        self.database = move_project(self.database, address)
         self.changed()
 
     def changed(self) -> None:
@@ -202,15 +198,7 @@ class Workspace:
         if background:
             atexit.unregister(self.close)
             background.close()
-
-    def _project_id(self) -> str:
-        with self.database.reading() as connection:
-            id_: str | None = read_property(connection, "id")
-        if id_ is None:
-            with self.database.writing() as connection:
-                id_ = read_property(connection, "id", uuid.uuid4().hex)
-                write_property(connection, "id", id_)
-        return str(id_)
+        self.database.close()
 
 
 def _login_name() -> str:
