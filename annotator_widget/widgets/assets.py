@@ -19,6 +19,9 @@ _RELATIVE_IMPORT = re.compile(
     r'^(?:import\b[^;"]*|export\s[^;"(=]*\bfrom\s*)"(\.\.?/[^"]+)"', re.MULTILINE
 )
 
+# Only those that have their lines to themselves, which no string can be mistaken for.
+_COMMENT = re.compile(r"^ *(?://.*|/\*\*(?:[^*]|\*(?!/))*\*/)\n", re.MULTILINE)
+
 # In each module's parts, code alternates with the names of the modules that it imports.
 _LOADER = """\
 const urls = new Map();
@@ -33,23 +36,27 @@ export default entry.default;
 """
 
 
-def module_source(entry: str = ENTRY, *, folder: Path = FRONTEND) -> str:
+def module_source(entry: str = ENTRY, *, folder: Path = FRONTEND, comments: bool = True) -> str:
     """Return one ES module whose default export is that of `entry`."""
     modules: dict[str, list[str]] = {}
     unread = [entry]
     while unread:
         name = unread.pop()
         if name not in modules:
-            modules[name] = _split_at_imports(name, (folder / name).read_text(encoding="utf-8"))
+            source = (folder / name).read_text(encoding="utf-8")
+            modules[name] = _split_at_imports(
+                name, source if comments else _COMMENT.sub("", source)
+            )
             unread.extend(modules[name][1::2])
     order = TopologicalSorter({name: parts[1::2] for name, parts in modules.items()})
     listing = [(name, modules[name]) for name in order.static_order()]
     return f"const modules = {json.dumps(listing)};\n{_LOADER}"
 
 
-def stylesheet() -> str:
-    """Return all the front end's CSS."""
-    sheets = sorted((FRONTEND / "styles").glob("*.css"))
+def stylesheet(*names: str) -> str:
+    """Return the named sheets of `frontend/styles`, or all of them."""
+    folder = FRONTEND / "styles"
+    sheets = [folder / f"{name}.css" for name in names] or sorted(folder.glob("*.css"))
     return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
 

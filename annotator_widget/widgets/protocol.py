@@ -1,40 +1,20 @@
-"""The JSON that passes between the kernel and the browser. `frontend/` has the same shapes."""
+"""The JSON between a project and the browser. `frontend/types.js` has the same shapes."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from annotator_widget.corpus.annotations import Annotations, Entity, Origin, Relation
-from annotator_widget.corpus.schema import Schema
-from annotator_widget.corpus.words import word_spans
+from annotator_widget.corpus.annotations import Annotations
 from annotator_widget.learning.settings import Mode
+from annotator_widget.learning.suggestions import BREAK_EVEN
+from annotator_widget.widgets.shapes import Json, annotations_json, read_annotations, text_json
 from annotator_widget.workflow.edits import Edit
+from annotator_widget.workflow.examples import describe_source
 from annotator_widget.workflow.screen import Card, Screen
 
-Json = dict[str, Any]
-
-
-def schema_json(schema: Schema) -> Json:
-    names = [label.name for label in schema.entities]
-    return {
-        "entities": [{"name": label.name, "color": label.color} for label in schema.entities],
-        "relations": [
-            {
-                "name": label.name,
-                "symmetric": label.symmetric,
-                "pairs": [[a, b] for a in names for b in names if label.allows(a, b)]
-                if label.pairs and (None, None) not in label.pairs
-                else None,
-            }
-            for label in schema.relations
-        ],
-        "attributes": [
-            {"name": label.name, "values": list(label.values), "labels": list(label.labels) or None}
-            for label in schema.attributes
-        ],
-    }
+_LONGEST_QUOTE = 24
 
 
 def batch_json(screen: Screen, mode: Mode) -> Json:
@@ -43,35 +23,41 @@ def batch_json(screen: Screen, mode: Mode) -> Json:
         "mode": mode,
         "first": len(screen.earlier),
         "position": screen.position,
-        "items": [_item_json(card, mode) for card in (*screen.earlier, *screen.cards)],
+        "items": [_item_json(card) for card in (*screen.earlier, *screen.cards)],
+        "route": screen.route,
+        "left": screen.left,
+        "epoch": screen.epoch,
     }
 
 
-def read_edit(message: Mapping[str, Any]) -> Edit:
-    def origin(annotation: Json) -> Origin:
-        return "suggested" if annotation.get("suggested") else "drawn"
+def status_json(screen: Screen, learning: bool, error: str | None) -> Json:
+    return {
+        "done": screen.done,
+        "total": screen.total,
+        "learning": learning,
+        "next_ready": screen.next_is_ranked,
+        "serving": asdict(screen.serving),
+        "least": BREAK_EVEN if screen.least is None else screen.least,
+        "undoable": screen.undoable,
+        "late": dict(screen.late),
+        "error": error,
+    }
 
-    entities = tuple(
-        Entity(
-            str(e["id"]),
-            e["label"],
-            tuple((int(start), int(end)) for start, end in e["spans"]),
-            tuple(sorted((name, value) for name, value in e["attributes"].items() if value)),
-            origin(e),
-            confidence=e.get("confidence"),
-        )
-        for e in message["entities"]
-    )
-    relations = tuple(
-        Relation(
-            str(r["id"]), r["label"], r["source"], r["target"], origin(r), "", r.get("confidence")
-        )
-        for r in message["relations"]
-    )
+
+def shown_json(annotations: Annotations) -> Json:
+    """Each suggestion says where it came from."""
+    shown = annotations_json(annotations)
+    for one, fields in zip(annotations, shown["entities"] + shown["relations"], strict=True):
+        if fields["suggested"]:
+            fields["by"] = describe_source(one.author)
+    return shown
+
+
+def read_edit(message: Mapping[str, Any]) -> Edit:
     return Edit(
         action=message["type"],
         sentence_id=int(message["sentence"]),
-        on_screen=Annotations(entities, relations),
+        on_screen=read_annotations(message),
         offer=read_offer(message),
         mode=message["mode"],
         seconds=float(message["seconds"]),
@@ -85,30 +71,52 @@ def read_offer(message: Mapping[str, Any]) -> Annotations:
     return Annotations.from_json(message["offer"]) if message.get("offer") else Annotations()
 
 
-def _item_json(card: Card, mode: Mode) -> Json:
-    sentence, item = card.sentence, card.item
-    offers = mode != "off" and sentence.status != "done" and bool(item.offer)
-    own = sentence.annotations
-    taken = {annotation.id for annotation in own}
-    undecided = item.undecided if offers else Annotations()
-    shown = Annotations.linked(
-        (*own.entities, *(e for e in undecided.entities if e.id not in taken)),
-        (*own.relations, *(r for r in undecided.relations if r.id not in taken)),
-    ).to_json()
-    for annotation in (*shown["entities"], *shown["relations"]):
-        annotation["suggested"] = annotation.pop("origin") == "suggested"
-        del annotation["author"]
+def offer_json(offer: Annotations) -> Json | None:
+    return offer.to_json() if offer else None
+
+
+def _item_json(card: Card) -> Json:
+    sentence = card.sentence
     return {
         "id": sentence.id,
         "document": sentence.document,
-        "text": sentence.text,
-        "words": word_spans(sentence.text),
+        **text_json(sentence.text),
+        **shown_json(card.shown),
+        "fixed": list(_fixed_arcs(card)),
         "before": card.before,
         "after": card.after,
         "status": card.status,
         "revision": sentence.revision,
-        **shown,
-        "offer": item.offer.to_json() if offers else None,
+        "writer": sentence.client,
+        "apart": sentence.apart,
+        "note": card.note,
+        "flagged": card.flagged,
+        "offer": offer_json(card.offer),
         "links": card.dependents,
-        "reason": asdict(item.reason),
+        "reason": asdict(card.item.reason),
     }
+
+
+def _fixed_arcs(card: Card) -> Iterator[Json]:
+    """Links that leave the sentence, and events as arcs from each trigger to its arguments."""
+
+    def arc(id_: str, label: str, source: str | None, target: str | None) -> Json:
+        plain = {"suggested": False, "confidence": None, "fixed": True}
+        return {"id": f"fixed {id_}", "label": label, "source": source, "target": target, **plain}
+
+    for link in card.outside:
+        other = f"{_quoted(link.other_text)} {'↑' if link.other_is_before else '↓'}"
+        if link.outgoing:
+            yield arc(link.id, f"{link.label} → {other}", link.entity, None)
+        else:
+            yield arc(link.id, f"{other} → {link.label}", None, link.entity)
+    for event in card.events:
+        for index, argument in enumerate(event.arguments):
+            label = (
+                argument.role if argument.entity else f"{argument.role} → {_quoted(argument.text)}"
+            )
+            yield arc(f"{event.id} {index}", label, event.trigger, argument.entity)
+
+
+def _quoted(text: str) -> str:
+    return f"“{text}”" if len(text) <= _LONGEST_QUOTE else f"“{text[: _LONGEST_QUOTE - 1]}…”"

@@ -3,7 +3,7 @@ import test from "node:test";
 import { roundedPath } from "../../annotator_widget/widgets/frontend/layout/arcs.js";
 import { breakLines } from "../../annotator_widget/widgets/frontend/layout/lines.js";
 import {
-  gutterWidth,
+  GUTTER,
   TEXT_HEIGHT,
 } from "../../annotator_widget/widgets/frontend/layout/metrics.js";
 import { cutPieces, nestFragments } from "../../annotator_widget/widgets/frontend/layout/pieces.js";
@@ -34,9 +34,9 @@ function randomLayout(seed) {
     target: marks[random(marks.length)].id,
     labelWidth: 20 + random(120),
   }));
-  const page = { width: 320 + random(900), gutter: gutterWidth(links.length) };
+  const page = { width: 320 + random(900), gutter: GUTTER + random(20), spare: true };
   const lineWidth = page.width - 2 * page.gutter;
-  const fragments = nestFragments(marks);
+  const fragments = nestFragments(marks, links);
   /** @param {string} shown */
   const measure = (shown) => 11 * [...shown].length;
   const pieces = cutPieces({ text, words: wordsOf(text) }, fragments, measure, lineWidth);

@@ -84,6 +84,7 @@ export function item(id, changes = {}) {
   return {
     ...{ id, document: "a.txt", text, words: wordsOf(text), before: "", after: "", links: {} },
     ...{ status: "open", revision: 0, entities: [], relations: [], offer: null },
+    ...{ note: "", flagged: false, writer: null, apart: false },
     reason: { ...unscored, note: "", density: null, beta: null, top_share: null },
     ...changes,
   };
@@ -92,6 +93,7 @@ export function item(id, changes = {}) {
 /** @param {types.Item[]} items @param {Partial<types.Batch>} changes @returns {types.Batch} */
 export const batch = (items, changes = {}) => ({
   ...{ number: 1, mode: "keep", first: 0, position: items[0].id, items },
+  ...{ route: null, left: null, epoch: 0 },
   ...changes,
 });
 

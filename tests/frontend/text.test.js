@@ -8,7 +8,7 @@ import {
   mergeSpans,
   spanBetween,
 } from "../../annotator_widget/widgets/frontend/text.js";
-import { explain } from "../../annotator_widget/widgets/frontend/view/reason.js";
+import { explain } from "../../annotator_widget/widgets/frontend/project/reason.js";
 import { item, randomText, seeded, wordsOf } from "./support.js";
 
 test("offsets count code points", () => {

@@ -58,16 +58,17 @@ export function spanBetween(text, anchor, focus, words) {
 }
 
 /**
- * Sorts spans and joins those that touch.
+ * Sorts spans and joins those that touch or, as Python does, have only white space between them.
  * @param {Span[]} spans
  */
-export function mergeSpans(spans) {
+export function mergeSpans(spans, text = "") {
   /** @type {Span[]} */
   const merged = [];
   for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
     const last = merged.at(-1);
-    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
-    else merged.push([start, end]);
+    if (last && (start <= last[1] || isBlank(quote(text, [[last[1], start]])))) {
+      last[1] = Math.max(last[1], end);
+    } else merged.push([start, end]);
   }
   return merged;
 }

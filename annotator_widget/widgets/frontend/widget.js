@@ -1,35 +1,52 @@
-// The entry point: connects anywidget's model to the state, the page and the input.
+// The entry point of `project.annotate()`: connects anywidget's model to the state and the page.
 
-import { App } from "./app.js";
-import { listenToKeys } from "./input/keys.js";
-import { listenToPointer } from "./input/pointer.js";
+import { advice, suggestionControls } from "./project/advice.js";
+import { around } from "./project/around.js";
+import { COMMANDS } from "./project/commands.js";
+import { progress, standing } from "./project/header.js";
+import { notices, serving } from "./project/notices.js";
+import { why } from "./project/reason.js";
+import { Workbench } from "./project/workbench.js";
 import { Backup } from "./state/backup.js";
 import { Clock } from "./state/clock.js";
 import { Outbox } from "./state/outbox.js";
 import { Queue } from "./state/queue.js";
-import { page } from "./view/page.js";
+import { body } from "./view/body.js";
+import { controls, hint } from "./view/buttons.js";
+import { inspector } from "./view/inspector.js";
+import { page, row } from "./view/page.js";
+import { palette } from "./view/palette.js";
 
-/** @import { Batch, Message, Reply, Schema, Status } from "./types.js" */
+/** @import { Answer, Batch, Message, Model, Reply, Schema, Status } from "./types.js" */
 /** @typedef {{project: string, schema: Schema, batch: Batch, status: Status}} Traits */
-/**
- * @typedef {object} Model
- * @property {<Name extends keyof Traits>(name: Name) => Traits[Name]} get
- * @property {(message: Message) => void} send
- * @property {(event: string, listener: (reply: Reply) => void) => void} on
- * @property {(event: string, listener: (reply: Reply) => void) => void} off
- */
 
 const STALL_MILLISECONDS = 4000;
 const LEAVING_MILLISECONDS = 200;
+const BUTTONS = { back: "Back", undo: "Undo", redo: "Redo", skip: "Skip", save: "Save and next" };
 
-/** @param {{model: Model, el: HTMLElement}} context */
+/** @param {Workbench} app */
+function build(app) {
+  const manage = hint(app, "labels", "manage");
+  manage?.classList.add("aw-muted");
+  const parts = [
+    row("aw-header", progress(app), standing(app)),
+    body(app, around(app)),
+    inspector(app, advice(app)),
+    row("aw-choices", palette(app, manage), suggestionControls(app)),
+    row("aw-footer", why(app), controls(app, BUTTONS)),
+    serving(app),
+  ];
+  return page(app, parts, notices(app));
+}
+
+/** @param {{model: Model<Traits, Message>, el: HTMLElement}} context */
 function render({ model, el }) {
   const clock = new Clock();
   const backup = new Backup(model.get("project"), () => localStorage);
   const outbox = new Outbox((message) => model.send(message), backup);
   const queue = new Queue(model.get("batch"), model.get("schema"), outbox, clock);
-  const app = new App(queue, model.get("status"));
-  const { root, stage, update } = page(app);
+  const app = new Workbench(queue, model.get("status"), COMMANDS);
+  const root = build(app);
 
   /** @type {Message | undefined} */
   let oldest;
@@ -41,7 +58,8 @@ function render({ model, el }) {
   });
   let leavingTimer = 0;
   const moveOn = app.act(() => queue.moveOn());
-  app.redraw = () => {
+  const { draw } = app;
+  app.draw = () => {
     if (!queue.leaving) {
       window.clearTimeout(leavingTimer);
       leavingTimer = 0;
@@ -52,20 +70,24 @@ function render({ model, el }) {
       window.clearTimeout(stallTimer);
       if (oldest) stallTimer = window.setTimeout(stall, STALL_MILLISECONDS);
     }
-    update();
+    draw();
   };
 
-  /** @type {[string, (reply: Reply) => void][]} */
-  const listeners = [
-    ["change:batch", app.act(() => queue.receiveBatch(model.get("batch")))],
-    [
-      "change:schema",
-      app.act(() => Object.assign(queue, { publishedSchema: model.get("schema") })),
-    ],
-    ["change:status", app.act(() => Object.assign(app, { status: model.get("status") }))],
-    ["msg:custom", app.act((reply) => queue.receiveReply(reply))],
-  ];
-  for (const [event, listener] of listeners) model.on(event, listener);
+  // Traits that change together are taken in together, before anything is drawn.
+  const takeTraits = app.act(() => {
+    queue.publishedSchema = model.get("schema");
+    app.status = model.get("status");
+    if (queue.batch !== model.get("batch")) queue.receiveBatch(model.get("batch"));
+  });
+  /** @param {Reply | Answer} reply */
+  const takeReply = (reply) => {
+    if (reply.type === "answer") return app.asker.receive(reply);
+    queue.receiveReply(reply);
+    app.redraw();
+  };
+  const changes = "change:schema change:status change:batch";
+  model.on(changes, takeTraits);
+  model.on("msg:custom", takeReply);
 
   // Input that outruns the kernel's answer to a save is meant for the next sentence.
   for (const type of ["keydown", "pointerdown"]) {
@@ -74,8 +96,6 @@ function render({ model, el }) {
     };
     root.addEventListener(type, hurry, { capture: true });
   }
-  listenToKeys(app, root);
-  listenToPointer(app, stage, root);
   for (const type of ["keydown", "pointerdown", "pointermove"]) {
     root.addEventListener(type, () => clock.tick(), { capture: true });
   }
@@ -83,19 +103,16 @@ function render({ model, el }) {
   document.addEventListener("visibilitychange", noteVisibility);
   noteVisibility();
 
-  // The ruler has no height, so drawing does not set the observer off again.
-  const ruler = root.appendChild(document.createElement("div"));
-  const resizing = new ResizeObserver(() => requestAnimationFrame(app.redraw));
-  resizing.observe(ruler);
   el.append(root);
   app.redraw();
 
   return () => {
-    for (const [event, listener] of listeners) model.off(event, listener);
+    model.off(changes, takeTraits);
+    model.off("msg:custom", takeReply);
     document.removeEventListener("visibilitychange", noteVisibility);
-    resizing.disconnect();
     window.clearTimeout(stallTimer);
     window.clearTimeout(leavingTimer);
+    app.draw = () => {};
     root.remove();
   };
 }

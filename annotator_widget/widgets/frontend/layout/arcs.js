@@ -1,5 +1,6 @@
 // Arcs run in lanes above their lines. Between lines they follow a track in a gutter.
 
+import { TRACK_SPACING } from "./metrics.js";
 import { centred, freeParts, hull, middleOf, packRows, widthOf } from "./packing.js";
 
 /** @import { Extent } from "./packing.js" */
@@ -15,7 +16,6 @@ import { centred, freeParts, hull, middleOf, packRows, widthOf } from "./packing
  * @property {Extent} label
  */
 
-const TRACK_SPACING = 6;
 const CORNER = 6;
 
 /**

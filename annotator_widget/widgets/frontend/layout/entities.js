@@ -1,8 +1,9 @@
 // Where entities lie along their lines: boxes round the text, and labels in tiers below it.
 
 import { overlap } from "../text.js";
-import { boxPadding, clamp } from "./metrics.js";
+import { clamp } from "./metrics.js";
 import { centred, hull, middleOf, packRows, widthOf } from "./packing.js";
+import { sidePadding } from "./pieces.js";
 
 /** @import { Extent } from "./packing.js" */
 /** @import { Fragment, Mark, Piece } from "./pieces.js" */
@@ -28,14 +29,15 @@ import { centred, hull, middleOf, packRows, widthOf } from "./packing.js";
  */
 export function placeBoxes(lines, fragments, bounds) {
   const visualLines = lines.map((pieces) => pieces.toSorted((a, b) => a.left - b.left));
-  return fragments.flatMap(({ mark, span, level }) => {
+  return fragments.flatMap(({ mark, span, level, ends }) => {
     const stretches = visualLines.flatMap((pieces, line) =>
       runsOf(pieces, (piece) => overlap(piece.span, span)).map((run) => ({ line, run })),
     );
     const inked = stretches
       .map(({ line, run }) => ({ line, run: run.filter(({ blank }) => !blank) }))
       .filter(({ run }) => run.length > 0);
-    const { x } = boxPadding(level);
+    const width = inked.flatMap(({ run }) => run).reduce((sum, piece) => sum + piece.width, 0);
+    const x = sidePadding(level, ends, width);
     return (inked.length ? inked : stretches).map(({ line, run }, _, all) => {
       const text = hull(run);
       const left = clamp(text.left - x, bounds.left, bounds.right - x);

@@ -1,7 +1,7 @@
 // Cuts a sentence into pieces that lie wholly inside or outside each entity.
 
 import { graphemes, isBlank, isRightToLeft, overlap } from "../text.js";
-import { boxPadding, clamp } from "./metrics.js";
+import { boxPadding, clamp, PORT_WIDTH } from "./metrics.js";
 
 /** @import { Span } from "../types.js" */
 
@@ -17,6 +17,7 @@ import { boxPadding, clamp } from "./metrics.js";
  * @property {Mark} mark
  * @property {Span} span
  * @property {number} level How many boxes deep it encloses.
+ * @property {number} ends How many arcs may land on it.
  */
 
 /**
@@ -38,10 +39,18 @@ const DEEPEST_LEVEL = 6;
 const SHARE_OF_SPACE = 5;
 const MOST_WIDENING = 36;
 
-/** Shorter fragments nest inside longer ones. @param {Mark[]} marks */
-export function nestFragments(marks) {
+/**
+ * Shorter fragments nest inside longer ones.
+ * @param {Mark[]} marks
+ * @param {{source: string | null, target: string | null}[]} links
+ * @returns {Fragment[]}
+ */
+export function nestFragments(marks, links) {
+  const ends = links.flatMap(({ source, target }) => [source, target]);
+  /** @param {Mark} mark */
+  const endsOn = (mark) => ends.filter((id) => id === mark.id).length;
   const fragments = marks
-    .flatMap((mark) => mark.spans.map((span) => ({ mark, span, level: 0 })))
+    .flatMap((mark) => mark.spans.map((span) => ({ mark, span, level: 0, ends: endsOn(mark) })))
     .sort(
       (a, b) =>
         a.span[1] - a.span[0] - (b.span[1] - b.span[0]) ||
@@ -94,6 +103,15 @@ export function cutPieces({ text, words }, fragments, measure, lineWidth) {
   return pieces;
 }
 
+/**
+ * A box is widened where its text is too short for the arcs that land on it.
+ * @param {number} level
+ * @param {number} ends
+ * @param {number} textWidth
+ */
+export const sidePadding = (level, ends, textWidth) =>
+  clamp((ends * PORT_WIDTH - textWidth) / 2, boxPadding(level).x, MOST_WIDENING);
+
 /** @param {number[]} cuts @returns {Span[]} */
 function between(cuts) {
   const sorted = [...new Set(cuts)].sort((a, b) => a - b);
@@ -101,17 +119,17 @@ function between(cuts) {
 }
 
 /**
- * Spaces a fragment out for its box and, between words, for a label wider than its text.
+ * Spaces a fragment out for its box and, between words, for a label or arcs wider than its text.
  * @param {Piece[]} pieces
  * @param {Fragment} fragment
  */
-function makeRoom(pieces, { mark, span, level }) {
+function makeRoom(pieces, { mark, span, level, ends }) {
   const first = pieces.findIndex((piece) => overlap(piece.span, span));
   const last = pieces.findLastIndex((piece) => overlap(piece.span, span));
   if (first < 0) return;
   const width = pieces.slice(first, last + 1).reduce((sum, piece) => sum + piece.width, 0);
   const overhang = mark.spans.length > 1 ? 0 : (mark.labelWidth - width) / 2;
-  const padding = boxPadding(level).x;
+  const padding = sidePadding(level, ends, width);
   /** @param {Piece | undefined} neighbour */
   const room = (neighbour) =>
     neighbour && !neighbour.blank

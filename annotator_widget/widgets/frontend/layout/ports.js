@@ -6,10 +6,10 @@ import { freeParts, middleOf, widest, widthOf } from "./packing.js";
 /** @import { Extent } from "./packing.js" */
 
 /**
- * @typedef {object} Link A relation, as far as layout cares.
+ * @typedef {object} Link An arc, as far as layout cares. An end that is null lies in another sentence.
  * @property {string} id
- * @property {string} source
- * @property {string} target
+ * @property {string | null} source
+ * @property {string | null} target
  * @property {number} labelWidth
  */
 /** @typedef {{box: Box, x: number}} Port */
@@ -37,7 +37,8 @@ export function placePorts(links, boxes, width) {
     const middles = extents.map(middleOf);
     const nearerSide = middles[0] + middles[1] < width ? "left" : "right";
     const side = pair[0].line === pair[1].line ? null : nearerSide;
-    const ports = pair.map((box, end) => {
+    const leaves = !(link.source && link.target);
+    const ports = pair.slice(0, leaves ? 1 : 2).map((box, end) => {
       const port = { box, x: middles[end] };
       const goal = side ? { left: -width, right: 2 * width }[side] : middles[1 - end];
       const key = `${box.line}:${Math.round(port.x)}`;
@@ -47,7 +48,7 @@ export function placePorts(links, boxes, width) {
       landings.set(key, landing);
       return port;
     });
-    return [/** @type {Route} */ ({ link, ports, side })];
+    return [/** @type {Route} */ ({ link, ports: [ports[0], ports.at(-1)], side })];
   });
 
   for (const { extent, ends } of landings.values()) {
@@ -63,9 +64,9 @@ export function placePorts(links, boxes, width) {
 
 /** The two entities' boxes with the fewest lines between them. @param {Link} link @param {Box[]} boxes */
 function nearestBoxes({ source, target }, boxes) {
-  const targets = boxes.filter(({ mark }) => mark.id === target);
+  const targets = boxes.filter(({ mark }) => mark.id === (target ?? source));
   const pairs = boxes
-    .filter(({ mark }) => mark.id === source)
+    .filter(({ mark }) => mark.id === (source ?? target))
     .flatMap((from) => targets.map((to) => [from, to]));
   /** @param {Box[]} pair */
   const linesApart = ([from, to]) => Math.abs(from.line - to.line);

@@ -2,13 +2,22 @@
 
 import { placeRuns } from "./arcs.js";
 import { placeBoxes, placeTags } from "./entities.js";
-import { boxPadding, LABEL_HEIGHT, LANE_HEIGHT, TEXT_HEIGHT, TIER_HEIGHT } from "./metrics.js";
+import {
+  boxPadding,
+  clamp,
+  GUTTER,
+  LABEL_HEIGHT,
+  LANE_HEIGHT,
+  TEXT_HEIGHT,
+  TIER_HEIGHT,
+  TRACK_SPACING,
+} from "./metrics.js";
 import { placePorts } from "./ports.js";
 
 /** @import { Point } from "./arcs.js" */
 /** @import { Box, PlacedPiece, Wraps } from "./entities.js" */
 /** @import { Extent } from "./packing.js" */
-/** @import { Fragment } from "./pieces.js" */
+/** @import { Fragment, Piece } from "./pieces.js" */
 /** @import { Link } from "./ports.js" */
 
 /** @typedef {Extent & {top: number, bottom: number}} Rect */
@@ -28,13 +37,36 @@ const LINE_GAP = 8;
 const OVERHANG = 10;
 
 /**
+ * A gutter wide enough for the arcs that pass between these lines, about half on each side.
+ * @param {Piece[][]} lines
+ * @param {Fragment[]} fragments
+ * @param {Link[]} links
+ * @param {number} width
+ */
+export function gutterFor(lines, fragments, links, width) {
+  const starts = lines.map(([{ span }]) => span[0]);
+  /** @type {Map<string | null, number>} */
+  const lineOf = new Map(
+    fragments.map(({ mark, span }) => [mark.id, starts.findLastIndex((at) => at <= span[0])]),
+  );
+  const reaches = links.map(({ source, target }) =>
+    [source ?? target, target ?? source].map((id) => lineOf.get(id) ?? 0).sort((a, b) => a - b),
+  );
+  const passing = lines.map(
+    (_, line) => reaches.filter(([from, to]) => from < to && from <= line && line <= to).length,
+  );
+  const needed = OVERHANG + 2 + TRACK_SPACING * Math.ceil(Math.max(0, ...passing) * 0.6);
+  return clamp(needed, GUTTER, Math.round(width / 6));
+}
+
+/**
  * @param {PlacedPiece[][]} lines
  * @param {Fragment[]} fragments
  * @param {Link[]} links
- * @param {{width: number, gutter: number}} page
+ * @param {{width: number, gutter: number, spare?: boolean}} page
  * @returns {Scene}
  */
-export function composeScene(lines, fragments, links, { width, gutter }) {
+export function composeScene(lines, fragments, links, { width, gutter, spare }) {
   const bounds = { left: gutter - OVERHANG, right: width - gutter + OVERHANG };
   const boxes = placeBoxes(lines, fragments, bounds).sort((a, b) => a.level - b.level);
   const arcs = placeRuns(placePorts(links, boxes, width), bounds);
@@ -45,11 +77,12 @@ export function composeScene(lines, fragments, links, { width, gutter }) {
     const levels = boxes.filter((box) => box.line === line).map(({ level }) => level);
     const lanes = arcs.flat().flatMap((run) => (run.line === line ? [run.lane + 1] : []));
     const padding = boxPadding(Math.max(0, ...levels)).y;
-    const roof = height + LINE_GAP + LANE_HEIGHT * Math.max(line ? 0 : SPARE_LANES, ...lanes);
-    const headroom = lanes.length || !line ? LABEL_HEIGHT / 2 : 0;
+    const count = Math.max(spare && !line ? SPARE_LANES : 0, ...lanes);
+    const roof = height + LINE_GAP + LANE_HEIGHT * count;
+    const headroom = count ? LABEL_HEIGHT / 2 : 0;
     const top = roof + headroom + padding;
     const floor = top + TEXT_HEIGHT + padding;
-    height = floor + TIER_HEIGHT * Math.max(1, ...tags.map(({ tier }) => tier + 1));
+    height = floor + TIER_HEIGHT * Math.max(spare ? 1 : 0, ...tags.map(({ tier }) => tier + 1));
     return { pieces, tags, top, floor, ceiling: top - padding };
   });
 
@@ -80,6 +113,8 @@ export function composeScene(lines, fragments, links, { width, gutter }) {
       const [start, end] = ports.map(({ box, x }) => ({ x, y: frame(box).top }));
       const corners = runs.flatMap((run) => [run.from, run.to].map((x) => ({ x, y: laneY(run) })));
       const labels = runs.map((run) => labelAt(run.label, laneY(run) - LABEL_HEIGHT / 2));
+      if (!link.source) return { id: link.id, points: [corners[0], end], labels };
+      if (!link.target) return { id: link.id, points: [start, corners[0]], labels };
       return { id: link.id, points: [start, ...corners, end], labels };
     }),
   };

@@ -1,14 +1,16 @@
 import { mergeSpans } from "../text.js";
+import { spansWithEdgeMoved, unitsOf } from "./cursor.js";
 import * as edits from "./edits.js";
 import { randomId } from "./ids.js";
 import { allowedAttributes, allowedRelations, hasLabel, isSymmetric } from "./schema.js";
+import { Selector } from "./selector.js";
 
+/** @import { Direction } from "./cursor.js" */
 /** @import { Sheet } from "./sheet.js" */
-/** @import { Annotations, Entity, LabelKind, Relation } from "../types.js" */
-/** @import { Schema, Selection, Span } from "../types.js" */
+/** @import { Annotations, Entity, LabelKind, Relation, Schema, Span } from "../types.js" */
 
 /**
- * @typedef {object} Host All that editing needs from a project.
+ * @typedef {object} Host All that editing needs from whatever stores the sentence.
  * @property {Schema} schema
  * @property {() => void} record Called after each change of the sheet.
  * @property {(kind: LabelKind, name: string) => void} addLabel
@@ -16,108 +18,96 @@ import { allowedAttributes, allowedRelations, hasLabel, isSymmetric } from "./sc
 
 const drawn = () => ({ id: `n${randomId()}`, suggested: false, confidence: null });
 
-/** The selection in one sentence and the commands that act on it, whatever input calls them. */
-export class Editor {
-  /** @type {Selection} */
-  selection = null;
+/** The commands that act on the selection, whatever input calls them. */
+export class Editor extends Selector {
   /** What the user should know about an edit. @type {string | null} */
   notice = null;
+  /** The annotation just made with a label that the user did not pick. @type {string | null} */
+  guessed = null;
   #host;
 
   /** @param {Sheet} sheet @param {Host} host */
   constructor(sheet, host) {
-    this.sheet = sheet;
+    super(sheet, host);
     this.#host = host;
-  }
-
-  /** The selected annotation's id. */
-  get id() {
-    return this.selection && "id" in this.selection ? this.selection.id : null;
-  }
-
-  get entity() {
-    return this.entityWithId(this.id);
-  }
-
-  get relation() {
-    return this.sheet.annotations.relations.find(({ id }) => id === this.id);
-  }
-
-  /** The entities that the selected relation or unlabelled link joins. */
-  get ends() {
-    const link = this.selection?.kind === "link" ? this.selection : this.relation;
-    const [source, target] = [link?.source, link?.target].map((id) => this.entityWithId(id));
-    return source && target ? { source, target } : null;
-  }
-
-  /** The labels that the selection can take. @returns {{kind: LabelKind, names: string[]}} */
-  get choices() {
-    const { schema } = this.#host;
-    const { ends } = this;
-    return ends
-      ? { kind: "relation", names: allowedRelations(schema, ends.source.label, ends.target.label) }
-      : { kind: "entity", names: schema.entities.map(({ name }) => name) };
   }
 
   get canReverse() {
     const { schema } = this.#host;
     const { relation, ends } = this;
-    if (!relation || !ends || isSymmetric(schema, relation.label)) return false;
-    return allowedRelations(schema, ends.target.label, ends.source.label).includes(relation.label);
+    if (!ends || (relation && isSymmetric(schema, relation.label))) return false;
+    const backwards = allowedRelations(schema, ends.target.label, ends.source.label);
+    return relation
+      ? backwards.includes(relation.label)
+      : backwards.length > 0 || !this.choices.names.length;
   }
 
-  /** @param {string | null | undefined} id */
-  entityWithId(id) {
-    return this.sheet.annotations.entities.find((entity) => entity.id === id);
+  /** Whether the unlabelled selection is just what some annotation already covers. */
+  get doubles() {
+    const { entities, relations } = this.sheet.annotations;
+    const { selection } = this;
+    if (selection?.kind === "span")
+      return entities.some((e) => edits.same(e.spans, selection.spans));
+    if (selection?.kind !== "link") return false;
+    return relations.some((r) => r.source === selection.source && r.target === selection.target);
   }
 
-  /** @param {string | null | undefined} id */
-  select(id) {
-    this.selection = id ? { kind: this.entityWithId(id) ? "entity" : "relation", id } : null;
-  }
-
-  /**
-   * Selects the next or previous annotation, or nothing after the last.
-   * @param {1 | -1} direction
-   * @param {{suggested?: boolean}} [only]
-   */
-  step(direction, { suggested = false } = {}) {
-    const order = edits.inReadingOrder(this.sheet.annotations);
-    if (direction < 0) order.reverse();
-    const rest = order.slice(order.findIndex(({ id }) => id === this.id) + 1);
-    this.select(rest.find((annotation) => annotation.suggested || !suggested)?.id);
-  }
-
-  /** @param {Span} span */
-  mark(span) {
-    this.selection = { kind: "span", spans: [span] };
-  }
-
-  /** @param {Span} span */
+  /** Joins a span to the selection, or to what was set aside for it. @param {Span} span */
   addFragment(span) {
-    const { entity, selection } = this;
-    const marked = selection?.kind === "span" ? selection.spans : [];
-    if (entity) this.#putEntity({ ...entity, spans: mergeSpans([...entity.spans, span]) });
-    else this.selection = { kind: "span", spans: mergeSpans([...marked, span]) };
+    if (this.held) [this.selection, this.held] = [this.held, null];
+    const passing = this.selection?.kind === "span" && this.selection.passing;
+    this.placeCursor(span[1] - 1);
+    this.#setSpans([...((!passing && this.spans) || []), span]);
   }
 
-  /** @param {string} source @param {string} target */
+  /** Ends `hold`, adding the marked span if there is one. */
+  release() {
+    if (!this.held) return;
+    const [span] = this.spans ?? [];
+    if (span) this.addFragment(span);
+    else [this.selection, this.held] = [this.held, null];
+  }
+
+  /** Drops the fragment that has the cursor, or else the last. */
+  dropFragment() {
+    const { spans, fragment } = this;
+    if (spans && spans.length > 1) this.#setSpans(spans.toSpliced(fragment, 1));
+  }
+
+  /** @param {number} index @param {Span} span */
+  setFragment(index, span) {
+    if (this.spans) this.#setSpans(this.spans.with(index, span));
+  }
+
+  /** @param {0 | 1} edge @param {Direction} direction @param {boolean} byCharacter */
+  moveEdge(edge, direction, byCharacter) {
+    const { spans, entity, fragment } = this;
+    if (!spans) return;
+    const index = fragment < 0 ? edge * (spans.length - 1) : fragment;
+    const units = unitsOf(this.sheet.item, byCharacter);
+    const alike = this.sheet.annotations.entities.filter(({ label }) => label === entity?.label);
+    const moved = spansWithEdgeMoved(units, spans[index], edge, direction).find(
+      (span) => !alike.some((other) => edits.same(other.spans, spans.with(index, span))),
+    );
+    if (!moved) return;
+    this.placeCursor(moved[edge] - edge);
+    this.setFragment(index, moved);
+  }
+
+  /** An arc drawn with the pointer. @param {string} source @param {string} target */
   link(source, target) {
-    this.selection = { kind: "link", source: target, target: source };
-    const fitsBackwards = this.choices.names.length > 0;
-    this.selection = { kind: "link", source, target };
-    // An arc drawn against the only direction that the schema allows is turned round.
-    if (fitsBackwards && !this.choices.names.length) {
-      this.selection = { kind: "link", source: target, target: source };
-    }
+    this.aim(source, target, { drawn: true });
     const { names } = this.choices;
     if (names.length === 1) this.label(names[0]);
   }
 
   /** Labels or relabels the selection, adding the label if it is new. @param {string} label */
   label(label) {
+    this.release();
     const { selection, entity, ends } = this;
     const { kind } = this.choices;
+    // Correcting a guess is part of drawing, so one undo takes back both.
+    const amend = this.guessed !== null && this.guessed === this.id;
     this.notice = null;
     if (!hasLabel(this.#host.schema, kind, label)) this.#host.addLabel(kind, label);
     if (selection?.kind === "span") {
@@ -127,11 +117,11 @@ export class Editor {
       const kept = Object.entries(entity.attributes).filter(
         ([name]) => label === entity.label || allowed.includes(name),
       );
-      this.#putEntity({ ...entity, label, attributes: Object.fromEntries(kept) });
+      this.#putEntity({ ...entity, label, attributes: Object.fromEntries(kept) }, amend);
     } else if (ends && this.choices.names.includes(label)) {
       const { source, target } = ends;
       const relation = this.relation ?? { ...drawn(), source: source.id, target: target.id };
-      this.#putRelation({ ...relation, label });
+      this.#putRelation({ ...relation, label }, amend);
     } else if (ends) {
       this.notice = `The schema does not allow “${label}” from ${ends.source.label} to ${ends.target.label}.`;
     }
@@ -146,10 +136,23 @@ export class Editor {
     this.#putEntity({ ...this.entity, attributes });
   }
 
+  /** Writing on a suggestion accepts it. @param {string} id @param {string} note */
+  setNote(id, note) {
+    const { entities, relations } = this.sheet.annotations;
+    /** @template {Entity | Relation} T @param {T} one */
+    const noted = (one) => (one.id === id ? { ...one, note } : one);
+    this.#commit(
+      edits.accept({ entities: entities.map(noted), relations: relations.map(noted) }, [id]),
+    );
+  }
+
   reverse() {
-    const { relation } = this;
-    if (!relation || !this.canReverse) return;
-    this.#putRelation({ ...relation, source: relation.target, target: relation.source });
+    const { relation, selection } = this;
+    if (!this.canReverse) return;
+    /** @template {{source: string, target: string}} T @param {T} link */
+    const turned = (link) => ({ ...link, source: link.target, target: link.source });
+    if (relation) this.#putRelation(turned(relation));
+    else if (selection?.kind === "link") this.selection = { ...turned(selection), drawn: false };
   }
 
   /** Accepts the selected suggestion and moves to the next. */
@@ -166,8 +169,8 @@ export class Editor {
 
   /** Deletes the selection. Rejecting a suggestion moves to the next. */
   remove() {
-    const chosen = this.entity ?? this.relation;
-    this.selection = null;
+    const chosen = this.annotation;
+    this.select(null);
     if (!chosen) return;
     const before = edits.inReadingOrder(this.sheet.annotations);
     this.#commit(edits.remove(this.sheet.annotations, [chosen.id]));
@@ -175,37 +178,49 @@ export class Editor {
     const lines = before.flatMap(({ id }) =>
       left.has(id) ? [] : (this.sheet.item.links[id] ?? []),
     );
-    if (lines.length) {
-      this.notice = `These imported lines go with it:\n${[...new Set(lines)].join("\n")}`;
-    }
+    if (lines.length) this.notice = `These go with it:\n${[...new Set(lines)].join("\n")}`;
     if (!chosen.suggested) return;
     const rest = before.slice(before.indexOf(chosen));
     this.select(rest.find(({ id, suggested }) => suggested && left.has(id))?.id);
   }
 
+  /** Puts another version of the sentence in place of this one. @param {Annotations} annotations */
+  restore({ entities, relations }) {
+    this.select(null);
+    this.#commit({ entities, relations });
+  }
+
   /** @param {"undo" | "redo"} direction */
   travel(direction) {
-    this.selection = null;
-    this.notice = null;
+    this.select(null);
+    this.notice = this.guessed = null;
     if (this.sheet[direction]()) this.#host.record();
   }
 
+  /** @param {Span[]} fragments */
+  #setSpans(fragments) {
+    const spans = mergeSpans(fragments, this.sheet.item.text);
+    if (this.entity) this.#putEntity({ ...this.entity, spans });
+    else this.selection = { kind: "span", spans };
+  }
+
   /** @param {Entity} entity */
-  #putEntity(entity) {
+  #putEntity(entity, amend = false) {
     const { annotations, id } = edits.putEntity(this.sheet.annotations, entity);
-    this.#commit(annotations);
+    this.#commit(annotations, amend);
     this.select(id);
   }
 
   /** @param {Relation} relation */
-  #putRelation(relation) {
+  #putRelation(relation, amend = false) {
     const outcome = edits.putRelation(this.sheet.annotations, relation, this.#host.schema);
-    this.#commit(outcome.annotations);
+    this.#commit(outcome.annotations, amend);
     this.select(outcome.id);
   }
 
   /** @param {Annotations} annotations */
-  #commit(annotations) {
-    if (this.sheet.edit(annotations)) this.#host.record();
+  #commit(annotations, amend = false) {
+    this.guessed = null;
+    if (this.sheet.edit(annotations, amend)) this.#host.record();
   }
 }

@@ -10,6 +10,8 @@ export const isSnapshot = (message) => "entities" in message;
 function replaces(later, earlier) {
   if (later.client !== earlier.client) return false;
   if (isSnapshot(later) && isSnapshot(earlier)) return later.sentence === earlier.sentence;
+  if (later.type === "remark" && earlier.type === "remark")
+    return later.sentence === earlier.sentence;
   return later.type === "mode" && earlier.type === "mode";
 }
 
@@ -39,9 +41,15 @@ export class Outbox {
     this.flush();
   }
 
-  /** Sends a request that may be lost, unless it would overtake others. @param {Request} request */
+  /**
+   * Sends a request that may be lost, unless it would overtake others.
+   * @param {Request} request
+   * @returns {number | null} Its number, if it went.
+   */
   mention(request) {
-    if (this.pending.every((message) => this.#sent.has(message))) this.#try(this.#stamp(request));
+    if (!this.pending.every((message) => this.#sent.has(message))) return null;
+    const message = this.#stamp(request);
+    return this.#try(message) ? message.seq : null;
   }
 
   /** Sends what is unsent. This view's messages wait for replayed ones, which they build on. */

@@ -5,14 +5,14 @@ import { Sheet } from "./sheet.js";
 
 /** @import { Clock } from "./clock.js" */
 /** @import { Outbox } from "./outbox.js" */
-/** @import { Batch, Item, LabelKind, Mode, Reply, Schema, Snapshot } from "../types.js" */
+/** @import { Batch, Item, LabelKind, Mode, Offered, Remark, Reply, Schema, Snapshot } from "../types.js" */
 
 /**
  * The batch as the user sees it: what Python published, overlaid with the messages that it has
  * not acknowledged. The sentence on screen is a working copy that Python's updates leave alone.
  */
 export class Queue {
-  /** @type {Sheet | null} */
+  /** @type {Sheet<Item> | null} */
   sheet = null;
   /** @type {string | null} */
   notice = null;
@@ -20,6 +20,9 @@ export class Queue {
   identical = null;
   /** Whether the sheet is saved, and stays only until Python answers. */
   leaving = false;
+  allows = { labels: true, fragments: true };
+  /** The batch's epoch when the sheet was copied. */
+  #epoch = 0;
   #clock;
 
   /** @param {Batch} batch @param {Schema} schema @param {Outbox} outbox @param {Clock} clock */
@@ -40,6 +43,16 @@ export class Queue {
   get mode() {
     const change = this.outbox.pending.findLast((message) => message.type === "mode");
     return change?.mode ?? this.batch.mode;
+  }
+
+  /** The note and flag of the sentence on screen. @returns {Remark} */
+  get remark() {
+    const remarks = this.outbox.pending.filter((message) => message.type === "remark");
+    const { note = "", flagged = false } =
+      remarks.findLast(({ sentence }) => sentence === this.sheet?.item.id) ??
+      this.batch.items[this.index] ??
+      {};
+    return { note, flagged };
   }
 
   /** The index among the batch's items of the sentence on screen; past the end with none. */
@@ -65,8 +78,15 @@ export class Queue {
   show(item) {
     this.leaving = false;
     this.sheet = item ? this.#copy(item) : null;
+    this.#epoch = this.batch.epoch;
     this.#clock.watch(item?.id ?? null);
     this.#visit();
+  }
+
+  /** @param {number} id */
+  showById(id) {
+    const item = this.batch.items.find((other) => other.id === id);
+    if (item && id !== this.sheet?.item.id) this.show(item);
   }
 
   back() {
@@ -97,9 +117,22 @@ export class Queue {
     this.#advance();
   }
 
-  /** @param {LabelKind} kind @param {string} name */
+  /** @param {LabelKind | "attribute"} kind @param {string} name */
   addLabel(kind, name) {
     this.outbox.post({ type: "label", kind, name });
+  }
+
+  /** @param {Partial<Remark>} change */
+  setRemark(change) {
+    if (!this.sheet) return;
+    this.outbox.post({ type: "remark", sentence: this.sheet.item.id, ...this.remark, ...change });
+  }
+
+  /** Other suggestions do not make an open sentence a draft. @param {Offered} offered */
+  takeOffer(offered) {
+    if (this.sheet?.status === "done" || !this.sheet?.takeOffer(offered, this.schema)) return;
+    if (this.sheet.status === "draft") this.record();
+    else this.#visit();
   }
 
   /** @param {Mode} mode */
@@ -125,9 +158,10 @@ export class Queue {
     const { sheet, batch: old } = this;
     this.batch = batch;
     const inMidEdit = sheet?.status === "draft" && this.outbox.snapshots(sheet.item.id).length > 0;
-    if (batch.number !== old.number && !inMidEdit) this.#showPosition();
-    else if (!sheet) this.#advance();
-    else if (batch.mode !== old.mode) this.retakeSuggestions();
+    if (batch.route !== old.route || (batch.number !== old.number && !inMidEdit)) {
+      this.#showPosition();
+    } else if (!sheet) this.#advance();
+    else if (!this.#catchUp() && batch.mode !== old.mode) this.retakeSuggestions();
   }
 
   /** @param {Reply} reply */
@@ -138,12 +172,32 @@ export class Queue {
     if (isSnapshot(message)) this.#settleSnapshot(message.sentence, reply);
     // The user asked for the sentence on screen to be finished too, if it is one of the copies.
     const finished = this.batch.items[this.index]?.status === "done" && !this.sheet?.edited;
-    if (message.type === "finish_identical" && finished && this.sheet?.status !== "done") {
+    if (message.type === "finish_identical" && finished && this.#isCopyOf(message.sentence)) {
       this.sheet = null;
     }
     this.outbox.flush();
     if (!this.sheet) this.#advance();
-    else if (message.type === "save") this.moveOn();
+    else if (message.type === "save" && this.leaving) this.moveOn();
+    else this.#catchUp();
+  }
+
+  /** @param {number} sentence */
+  #isCopyOf(sentence) {
+    const model = this.batch.items.find(({ id }) => id === sentence);
+    return this.sheet?.item.id !== sentence && this.sheet?.item.text === model?.text;
+  }
+
+  /** Reloads the sheet if it was changed from elsewhere and has no edit on its way. */
+  #catchUp() {
+    const { sheet, batch } = this;
+    if (!sheet || this.leaving || this.outbox.snapshots(sheet.item.id).length) return false;
+    const item = batch.items[this.index];
+    const rewritten =
+      item && item.revision !== sheet.revision && item.writer !== this.outbox.client;
+    if (batch.epoch === this.#epoch && !rewritten) return false;
+    if (item) this.show(item);
+    else this.#showPosition();
+    return true;
   }
 
   /** @param {number} sentence @param {Reply} reply */

@@ -1,4 +1,4 @@
-/** @import { LabelKind, Schema } from "../types.js" */
+/** @import { Schema } from "../types.js" */
 
 /** @param {Schema} schema @param {string} label */
 export const isSymmetric = (schema, label) =>
@@ -11,8 +11,12 @@ export const isSymmetric = (schema, label) =>
  * @param {string} target
  */
 export function allowedRelations(schema, source, target) {
+  /** @param {(string | null)[]} pair */
+  const fits = ([from, to]) => (from ?? source) === source && (to ?? target) === target;
   return schema.relations
-    .filter(({ pairs }) => !pairs || pairs.some(([from, to]) => from === source && to === target))
+    .filter(({ pairs, symmetric }) =>
+      pairs ? pairs.some((pair) => fits(pair) || (symmetric && fits(pair.toReversed()))) : true,
+    )
     .map(({ name }) => name);
 }
 
@@ -20,14 +24,19 @@ export function allowedRelations(schema, source, target) {
 export const allowedAttributes = (schema, label) =>
   schema.attributes.filter(({ labels }) => !labels || labels.includes(label));
 
-/** @param {Schema} schema @param {LabelKind} kind @param {string} label */
-export const hasLabel = (schema, kind, label) =>
-  (kind === "entity" ? schema.entities : schema.relations).some(({ name }) => name === label);
+const LISTS = /** @type {const} */ ({
+  entity: "entities",
+  relation: "relations",
+  attribute: "attributes",
+});
 
-/** @param {Schema} schema @param {LabelKind} kind @param {string} name @returns {Schema} */
+/** @param {Schema} schema @param {keyof LISTS} kind @param {string} label */
+export const hasLabel = (schema, kind, label) =>
+  schema[LISTS[kind]].some(({ name }) => name === label);
+
+/** @param {Schema} schema @param {keyof LISTS} kind @param {string} name @returns {Schema} */
 export function withLabel(schema, kind, name) {
   if (hasLabel(schema, kind, name)) return schema;
-  return kind === "entity"
-    ? { ...schema, entities: [...schema.entities, { name, color: null }] }
-    : { ...schema, relations: [...schema.relations, { name, symmetric: false, pairs: null }] };
+  const unrestricted = { symmetric: false, pairs: null, values: [], labels: null };
+  return { ...schema, [LISTS[kind]]: [...schema[LISTS[kind]], { name, ...unrestricted }] };
 }

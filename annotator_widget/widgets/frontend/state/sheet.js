@@ -1,12 +1,21 @@
 import { accept, same, suggestionIds, withoutSuggestions, withSuggestionsOf } from "./edits.js";
 
-/** @import { Annotations, Item, Mode, Schema, SentenceStatus, Snapshot } from "../types.js" */
+/** @import { Annotations, Mode, Offered, Page, Schema, SentenceStatus } from "../types.js" */
+/** @import { Snapshot } from "../types.js" */
 
-/** This view's working copy of one sentence, with its undo history. */
+/**
+ * A suggestion that is in the offer and not on screen counts as rejected, so undo restores both.
+ * @typedef {{annotations: Annotations, offer: object | null}} Version
+ */
+
+/**
+ * This view's working copy of one sentence, with its undo history.
+ * @template {Page} [Item=Page]
+ */
 export class Sheet {
-  /** @type {Annotations[]} */
+  /** @type {Version[]} */
   past = [];
-  /** @type {Annotations[]} */
+  /** @type {Version[]} */
   future = [];
 
   /** @param {Item} item */
@@ -26,11 +35,15 @@ export class Sheet {
     return this.past.length + this.future.length > 0;
   }
 
-  /** @param {Annotations} annotations @returns {boolean} Whether anything changed. */
-  edit(annotations) {
+  /**
+   * @param {Annotations} annotations
+   * @param {boolean} amend Whether this is part of the last edit, for undo.
+   * @returns {boolean} Whether anything changed.
+   */
+  edit(annotations, amend = false) {
     if (same(annotations, this.annotations)) return false;
-    this.future = [annotations];
-    return this.redo();
+    this.future = [{ annotations, offer: this.offer }];
+    return this.#travel(this.future, amend ? [] : this.past);
   }
 
   undo() {
@@ -53,9 +66,24 @@ export class Sheet {
       this.annotations = this.saved;
       this.status = "done";
     } else {
-      this.annotations = sent;
+      if (entities !== this.annotations.entities || relations !== this.annotations.relations) {
+        this.annotations = sent;
+      }
       this.status = type === "skip" ? "skipped" : "draft";
     }
+  }
+
+  /**
+   * Swaps the untouched suggestions for newer ones, which is no step for undo.
+   * @param {Offered} offered
+   * @param {Schema} schema
+   * @returns {boolean} Whether anything changed.
+   */
+  takeOffer({ offer, undecided }, schema) {
+    const annotations = withSuggestionsOf(this.annotations, undecided, schema);
+    if (same([annotations, offer], [this.annotations, this.offer])) return false;
+    Object.assign(this, { annotations, offer });
+    return true;
   }
 
   /**
@@ -66,25 +94,31 @@ export class Sheet {
    * @param {Schema} schema
    */
   retakeSuggestions(item, mode, schema) {
-    const hidden = mode === "off" || this.status === "done";
-    /** @param {Annotations} annotations */
-    const retake = (annotations) =>
-      hidden ? withoutSuggestions(annotations) : withSuggestionsOf(annotations, item, schema);
-    this.annotations = retake(this.annotations);
+    const hidden = mode === "off";
+    const fresh = hidden ? null : item.offer;
+    // Python needs the old offer to tell accepted suggestions from drawn annotations.
+    const touched = this.edited || this.status !== "open";
+    /** @param {Version} version */
+    const retake = ({ annotations, offer }) => ({
+      annotations: hidden
+        ? withoutSuggestions(annotations)
+        : withSuggestionsOf(annotations, item, schema),
+      offer: touched ? (fresh ?? offer) : fresh,
+    });
+    Object.assign(this, retake(this));
     this.past = this.past.map(retake);
     this.future = this.future.map(retake);
-    const offer = hidden ? null : item.offer;
-    // Python needs the old offer to tell accepted suggestions from drawn annotations.
-    this.offer = this.edited || this.status !== "open" ? (offer ?? this.offer) : offer;
   }
 
-  /** @param {Annotations[]} from @param {Annotations[]} to */
+  /** @param {Version[]} from @param {Version[]} to */
   #travel(from, to) {
-    const annotations = from.pop();
-    if (!annotations) return false;
-    to.push(this.annotations);
-    this.annotations = annotations;
-    this.status = same(annotations, this.saved) ? "done" : "draft";
+    const version = from.pop();
+    if (!version) return false;
+    to.push({ annotations: this.annotations, offer: this.offer });
+    Object.assign(this, version);
+    // Saving would decide any suggestions that a done sentence shows, so those make it a draft.
+    const isSaved = same(this.annotations, this.saved) && !suggestionIds(this.annotations).length;
+    this.status = isSaved ? "done" : "draft";
     return true;
   }
 }

@@ -1,44 +1,68 @@
 import { html, setPixels } from "./dom.js";
-import { Stage } from "./stage.js";
+import { sketch } from "./sketch.js";
 
 /** @import { App } from "../app.js" */
+/** @import { Editor } from "../state/editor.js" */
+/** @import { Part } from "./dom.js" */
 
 /** The body keeps the height of the tallest sentence, up to this, so that the buttons stay put. */
 const TALLEST_KEPT = 360;
 
-/** The sentence between its neighbours, or why there is none. @param {App} app */
-export function body(app) {
-  const stage = new Stage();
-  const [before, after] = [0, 1].map(() => html("div", { class: "aw-context", dir: "auto" }));
-  const sentence = html("div", { class: "aw-sentence" }, before, stage.node, after);
-  const empty = html("div", { class: "aw-empty" });
-  const node = html("div", { class: "aw-body" }, sentence, empty);
+/**
+ * The sentence, between whatever is shown above and below it.
+ * @param {App} app
+ * @param {{above?: Part, below?: Part, empty?: Part}} [around]
+ * @returns {Part}
+ */
+export function body(app, { above, below, empty } = {}) {
+  const { stage } = app;
+  const sentence = html("div", { class: "aw-sentence" }, above?.node, stage.node, below?.node);
+  const node = html("div", { class: "aw-body" }, sentence, empty?.node);
+  /** @type {Editor | null} */
+  let shown = null;
+  let tallest = 0;
 
   const update = () => {
     const { editor } = app;
+    if (app.pressing && editor === shown) return;
+    const isNew = editor !== shown;
+    shown = editor;
     sentence.hidden = !editor;
-    empty.hidden = Boolean(editor);
-    empty.textContent = editor ? "" : whyEmpty(app);
+    for (const part of [above, below, empty]) part?.update();
     if (!editor) return;
     const { item, annotations } = editor.sheet;
-    before.textContent = before.title = item.before;
-    after.textContent = after.title = item.after;
-    sentence.dataset.sentence = String(item.id);
-    stage.draw(item, annotations, app.queue.schema);
-    stage.highlight("aw-selected", [editor.id]);
-    stage.sketch(editor.selection && !("id" in editor.selection) ? editor.selection : {});
-    if (node.offsetHeight) {
-      setPixels(node, { "min-height": Math.min(node.offsetHeight, TALLEST_KEPT) });
+    stage.draw(item, annotations, app.desk.schema);
+    showSelection(app, editor);
+    // In a tall sentence the selection may be off the screen, and so may a new sentence's start.
+    if (node.closest(".aw-root")?.matches(":focus[data-keys]")) {
+      const chosen = stage.node.querySelector(".aw-cursor, .aw-marked, .aw-label.aw-selected");
+      (isNew ? stage.node.querySelector(".aw-line") : chosen)?.scrollIntoView({ block: "nearest" });
+    }
+    if (tallest < TALLEST_KEPT && node.offsetHeight > tallest) {
+      tallest = Math.min(node.offsetHeight, TALLEST_KEPT);
+      setPixels(node, { "min-height": tallest });
     }
   };
-  return { node, stage, update };
+  return { node, update };
 }
 
-/** @param {App} app */
-function whyEmpty({ queue, status }) {
-  if (status.total === 0) return "Add some text with project.add(…), then annotate it here.";
-  if (queue.batch.first < queue.batch.items.length || queue.outbox.pending.length) {
-    return "Batch finished. Waiting for the kernel to send the next one…";
-  }
-  return "Nothing is left to annotate. Write the files with project.export(…), or add more text.";
+/** @param {App} app @param {Editor} editor */
+function showSelection({ stage }, { selection, held, entity, id, cursor, sheet }) {
+  const link = selection?.kind === "link" ? selection : null;
+  const marked = [held, selection].flatMap((one) => (one?.kind === "span" ? one.spans : []));
+  stage.highlight("aw-selected", [
+    id,
+    held && "id" in held ? held.id : null,
+    link?.source,
+    link?.target,
+  ]);
+  stage.highlight("aw-linked", stage.linkedTo(id));
+  sketch(stage, {
+    spans: marked,
+    passing: selection?.kind === "span" && selection.passing,
+    source: link?.source,
+    target: link?.target,
+    cursor: entity || (held && !selection) ? cursor : null,
+    resizing: entity && { entity, text: sheet.item.text },
+  });
 }

@@ -3,6 +3,8 @@
 /** @typedef {Node | string | null | undefined | false} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Attributes */
 
+/** @typedef {{node: HTMLElement, update: () => unknown}} Part */
+
 /** @template {Element} T @param {T} node @param {Attributes} attributes @param {Child[]} children */
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -42,16 +44,17 @@ export function button(action, attributes, ...children) {
 }
 
 /**
+ * @param {string} name
  * @param {[value: string, text: string][]} options
  * @param {string} chosen
- * @param {(value: string) => void} choose
+ * @param {(value: string) => void} [choose]
  */
-export function dropdown(options, chosen, choose) {
+export function dropdown(name, options, chosen, choose) {
   const nodes = options.map(([value, text]) =>
     html("option", { value, selected: value === chosen }, text),
   );
-  const node = html("select", {}, ...nodes);
-  node.addEventListener("change", () => choose(node.value));
+  const node = html("select", { "aria-label": name }, ...nodes);
+  node.addEventListener("change", () => choose?.(node.value));
   return node;
 }
 
@@ -83,7 +86,26 @@ export function panel(attributes, read, build) {
     const key = JSON.stringify(state);
     if (key === shown) return;
     shown = key;
+    const focused = node.contains(document.activeElement) ? document.activeElement : null;
     node.replaceChildren(...present(build(state)));
+    if (focused && !focused.isConnected) refocus(node, focused);
   };
   return { node, update };
+}
+
+/** Gives the focus, and any half-typed text, to a control's successor. @param {Element} parent @param {Element} gone */
+function refocus(parent, gone) {
+  /** @param {Element} control */
+  const nameOf = (control) => control.ariaLabel ?? control.textContent;
+  const heir = [...parent.querySelectorAll(gone.tagName)].find(
+    (one) => nameOf(one) === nameOf(gone),
+  );
+  if (
+    heir instanceof HTMLInputElement &&
+    gone instanceof HTMLInputElement &&
+    gone.type === "text"
+  ) {
+    if (gone.value !== gone.defaultValue) heir.value = gone.value;
+  }
+  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
 }

@@ -1,35 +1,19 @@
-import { html, panel } from "./dom.js";
+import { html, muted } from "./dom.js";
 
-/** @import { App } from "../app.js" */
+/** @import { App, Drawer } from "../app.js" */
 
-const HELP = [
-  ["Drag, double-click", "Mark words"],
-  ["Alt + drag", "Mark characters"],
-  ["Shift + drag", "Mark from one entity to another"],
-  ["Ctrl or ⌘ + drag", "Add a fragment to the selection"],
-  ["Drag between entities", "Draw an arc"],
-  ["1 … 9, 0", "Label or relabel"],
-  ["L", "Find or add a label"],
-  ["Del, Backspace", "Delete or reject"],
-  ["R", "Reverse the arc"],
-  ["N, Shift + N", "Next or previous annotation"],
-  ["Tab, Shift + Tab", "Next or previous suggestion"],
-  ["A, Shift + A", "Accept one or all"],
-  ["Ctrl + Z, Ctrl + Shift + Z", "Undo, redo"],
-  ["Enter", "Save and go on"],
-  ["S", "Skip"],
-  ["B", "Go back"],
-  ["Ctrl + S", "Save the notebook"],
-  ["Esc", "Deselect, then leave the widget"],
-];
-
-/** @param {App} app */
-export function help(app) {
-  /** @param {string[]} entry */
-  const row = ([keys, effect]) => html("div", {}, html("strong", {}, keys), effect);
-  return panel(
-    {},
-    () => app.helpOpen,
-    (open) => [open && html("div", { class: "aw-help" }, ...HELP.map(row))],
-  );
+/** @param {App} app @returns {Drawer} */
+export function helpDrawer(app) {
+  const entries = app.commands.flatMap(({ help }) => (help ? [help] : []));
+  const sections = [...new Set(entries.map(([group]) => group))].map((name) => {
+    const rows = entries
+      .filter(([group]) => group === name)
+      .map(([, does, keys, mouse]) => {
+        const caps = keys.split(" ").map((key) => (key === "…" ? key : html("kbd", {}, key)));
+        const effect = html("span", {}, does, mouse && muted(` · ${mouse}`));
+        return html("div", {}, html("span", { class: "aw-caps" }, ...caps), effect);
+      });
+    return html("section", {}, html("strong", {}, name), ...rows);
+  });
+  return { title: "Keys and mouse", node: html("div", { class: "aw-help" }, ...sections) };
 }

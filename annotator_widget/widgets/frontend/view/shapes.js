@@ -4,20 +4,20 @@ import { roundedPath } from "../layout/arcs.js";
 import { LABEL_HEIGHT, LABEL_SIZE } from "../layout/metrics.js";
 import { isSymmetric } from "../state/schema.js";
 import { isRightToLeft, percent, quote } from "../text.js";
-import { colorOf, tinted } from "./colors.js";
+import { colorOf, GREY, tinted } from "./colors.js";
 import { html, setPixels, svg } from "./dom.js";
 
 /** @import { Point } from "../layout/arcs.js" */
 /** @import { Rect, Scene } from "../layout/scene.js" */
-/** @import { Annotations, Entity, Relation, Schema } from "../types.js" */
+/** @import { Arc, Entity, Schema } from "../types.js" */
 
-/** A label's text, and in lighter type how sure a suggestion is. @param {Entity | Relation} annotation */
+/** A label's text, and in lighter type how sure a suggestion is. @param {Entity | Arc} annotation */
 export function captionOf(annotation) {
   const { label, suggested, confidence } = annotation;
   const attributes = Object.entries("attributes" in annotation ? annotation.attributes : {});
   const details = attributes.map(([name, value]) => (value === true ? name : value));
   const sureness = suggested && confidence !== null ? ` ${percent(confidence)}` : "";
-  return { name: [label, ...details].join(" · "), sureness };
+  return { name: [label, ...details].join(" · ") + (annotation.note ? " ✎" : ""), sureness };
 }
 
 /** @param {Rect} rect @param {string} className */
@@ -47,27 +47,35 @@ function boxShape(box, text) {
 /** @param {Point} tip */
 const arrowhead = ({ x, y }) => svg("path", { class: "aw-head", d: `M${x} ${y}l-4 -7h8z` });
 
-/** @param {Entity | Relation} annotation @param {string} className */
-const identity = ({ id, suggested }, className) => ({
-  class: suggested ? `${className} aw-suggested` : className,
-  "data-id": id,
+/** @param {Entity | Arc} annotation @param {string} className */
+const identity = (annotation, className) => ({
+  class: [className, annotation.suggested && "aw-suggested", "fixed" in annotation && "aw-fixed"]
+    .filter(Boolean)
+    .join(" "),
+  "data-id": annotation.id,
 });
 
 /**
- * @param {Entity | Relation} annotation
+ * @param {Entity | Arc} annotation
  * @param {Rect} rect
  * @param {string} className
  * @param {string} subject What the label is on, for tooltips and screen readers.
+ * @param {boolean} crosses
  */
-function labelNode(annotation, { left, right, top }, className, subject) {
+function labelNode(annotation, { left, right, top }, className, subject, crosses) {
   const { name, sureness } = captionOf(annotation);
-  const title = `${name}: ${subject}${annotation.suggested ? ` (suggested${sureness})` : ""}`;
-  const attributes = { type: "button", tabindex: -1, title, "aria-label": title, dir: "auto" };
+  const kind = annotation.suggested ? `suggested${sureness}` : "fixed" in annotation && "read-only";
+  const told = `${name}: ${subject}${kind ? ` (${kind})` : ""}`;
+  const title = [told, annotation.suggested && annotation.by, annotation.note]
+    .filter(Boolean)
+    .join("\n");
+  const attributes = { type: "button", tabindex: -1, title, "aria-label": told, dir: "auto" };
   const node = html(
     "button",
     { ...identity(annotation, `aw-label ${className}`), ...attributes },
     name,
     sureness && html("span", { class: "aw-sureness" }, sureness),
+    crosses && annotation.suggested && html("span", { class: "aw-cross", title: "Reject" }),
   );
   setPixels(node, { left, top, width: right - left, height: LABEL_HEIGHT });
   setPixels(node, { "font-size": LABEL_SIZE, "line-height": LABEL_HEIGHT });
@@ -87,17 +95,16 @@ function underline({ bars, top }) {
 
 /**
  * @param {Scene} scene
- * @param {string} text
- * @param {Annotations} annotations
+ * @param {{text: string, entities: Entity[], arcs: Arc[], crosses: boolean}} shown
  * @param {Schema} schema
  */
-export function drawScene(scene, text, { entities, relations }, schema) {
+export function drawScene(scene, { text, entities, arcs, crosses }, schema) {
   const entityById = new Map(entities.map((entity) => [entity.id, entity]));
-  const relationById = new Map(relations.map((relation) => [relation.id, relation]));
+  const arcById = new Map(arcs.map((arc) => [arc.id, arc]));
   /** @param {string} id */
   const entityOf = (id) => /** @type {Entity} */ (entityById.get(id));
-  /** @param {string} id */
-  const textOf = (id) => quote(text, entityOf(id).spans);
+  /** @param {string | null} id */
+  const textOf = (id) => (id ? quote(text, entityOf(id).spans) : "another sentence");
   /** @param {string} id @param {SVGElement[]} parts */
   const entityGroup = (id, parts) =>
     tinted(
@@ -112,19 +119,30 @@ export function drawScene(scene, text, { entities, relations }, schema) {
   for (const tag of scene.tags) {
     const entity = entityOf(tag.id);
     const className = tag.continued ? "aw-entity-label aw-continued" : "aw-entity-label";
-    const label = labelNode(entity, tag, className, textOf(tag.id));
+    const label = labelNode(entity, tag, className, textOf(tag.id), crosses);
     labels.push(tinted(label, colorOf(schema, entity.label)));
     if (tag.bars.length) shapes.push(entityGroup(tag.id, underline(tag)));
   }
   for (const { id, points, labels: places } of scene.arcs) {
-    const relation = /** @type {Relation} */ (relationById.get(id));
+    const relation = /** @type {Arc} */ (arcById.get(id));
     const symmetric = isSymmetric(schema, relation.label);
     const d = roundedPath(points);
-    const ends = symmetric ? [points[0], points[points.length - 1]] : points.slice(-1);
+    const [first, last] = [points[0], points[points.length - 1]];
+    const ends = [
+      symmetric && relation.source ? [first] : [],
+      relation.target ? [last] : [],
+    ].flat();
     const paths = ["aw-grip", "aw-stroke"].map((name) => svg("path", { class: name, d }));
-    shapes.push(svg("g", identity(relation, "aw-arc"), ...paths, ...ends.map(arrowhead)));
+    const color = colorOf(schema, relation.label, "relation");
+    /** @template {HTMLElement | SVGElement} T @param {T} node */
+    const painted = (node) => (color === GREY ? node : tinted(node, color));
+    shapes.push(painted(svg("g", identity(relation, "aw-arc"), ...paths, ...ends.map(arrowhead))));
     const subject = [relation.source, relation.target].map(textOf).join(symmetric ? " ↔ " : " → ");
-    labels.push(...places.map((place) => labelNode(relation, place, "aw-arc-label", subject)));
+    labels.push(
+      ...places.map((place) =>
+        painted(labelNode(relation, place, "aw-arc-label", subject, crosses)),
+      ),
+    );
   }
   return { shapes, labels };
 }

@@ -78,14 +78,16 @@ export class Typesetter {
    * The character nearest to a point, and the nearer of its two ends.
    * @param {Scene} scene
    * @param {Point} point
-   * @returns {{character: Span, caret: number}}
+   * @returns {{character: Span, caret: number, onText: boolean}}
    */
   locate(scene, { x, y }) {
     const line = nearest(scene.lines, ({ top }) => Math.abs(top + TEXT_HEIGHT / 2 - y));
     const piece = nearest(line.pieces, distanceFrom(x));
     const { span, left, right } = nearest(this.characters(piece), distanceFrom(x));
     const inFirstHalf = x < (left + right) / 2 !== piece.rightToLeft;
-    return { character: span, caret: span[inFirstHalf ? 0 : 1] };
+    const onText =
+      !piece.blank && distanceFrom(x)(piece) < 4 && line.top <= y && y <= line.top + TEXT_HEIGHT;
+    return { character: span, caret: span[inFirstHalf ? 0 : 1], onText };
   }
 
   /** @param {PlacedPiece} piece @returns {(Extent & {span: Span})[]} */

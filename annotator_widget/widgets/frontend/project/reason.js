@@ -1,4 +1,22 @@
+import { html, muted, panel } from "../view/dom.js";
+
 /** @import { Reason } from "../types.js" */
+/** @import { Workbench } from "./workbench.js" */
+
+/** @param {Workbench} app */
+export function why(app) {
+  return panel(
+    { class: "aw-why" },
+    () => app.queue.sheet?.item.reason ?? null,
+    (reason) => {
+      if (!reason) return [];
+      const { score, formula, remarks } = explain(reason);
+      if (!score && !remarks) return [];
+      const lead = html("span", { class: "aw-muted aw-lead" }, "Why this sentence ");
+      return [lead, html("strong", {}, score), formula, score ? muted(remarks) : remarks];
+    },
+  );
+}
 
 /** @param {number | null} value */
 const figure = (value) => (value ?? 0).toFixed(2);
