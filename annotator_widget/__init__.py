@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from annotator_widget.evaluation.thresholds import threshold_costs
     from annotator_widget.formats.sources import read
     from annotator_widget.project import Project
+    from annotator_widget.widgets.editor import Editor
+    from annotator_widget.widgets.showing import show
     from annotator_widget.workflow.models import load_model
 
 # Each name is imported on first use, so that importing the package takes no time.
@@ -23,6 +25,7 @@ _MODULES = {
     "AnnotatorError": "corpus.errors",
     "AnnotatorWarning": "corpus.errors",
     "Costs": "corpus.cost",
+    "Editor": "widgets.editor",
     "Engine": "engines.protocol",
     "Entity": "corpus.annotations",
     "EntityGuesses": "engines.protocol",
@@ -34,6 +37,7 @@ _MODULES = {
     "evaluate": "evaluation.evaluating",
     "load_model": "workflow.models",
     "read": "formats.sources",
+    "show": "widgets.showing",
     "simulate": "evaluation.simulation",
     "threshold_costs": "evaluation.thresholds",
 }
@@ -42,6 +46,7 @@ __all__ = [
     "AnnotatorError",
     "AnnotatorWarning",
     "Costs",
+    "Editor",
     "Engine",
     "Entity",
     "EntityGuesses",
@@ -53,6 +58,7 @@ __all__ = [
     "evaluate",
     "load_model",
     "read",
+    "show",
     "simulate",
     "threshold_costs",
 ]

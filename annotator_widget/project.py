@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from annotator_widget.widgets.annotator import Annotator
+    from annotator_widget.widgets.review import Reviewer
     from annotator_widget.workflow.models import Model
     from annotator_widget.workflow.previews import Occurrences
 
@@ -203,8 +204,6 @@ class Project:
             text, label, status, flagged, origin, document, metadata, partly_finished, needs, blind
         )
         route = choose_route(sentences, search)
-        if annotator is None:
-            return Annotator(self._workspace, route)
         return Annotator(self._workspace, route, annotator)
 
     def everywhere(
@@ -293,6 +292,12 @@ class Project:
         from annotator_widget.evaluation.agreement import agreement_frame
 
         return agreement_frame(self._workspace)
+
+    def review(self, *, annotator: str | None = None) -> Reviewer:
+        """The widget that shows where annotators disagree, and settles it."""
+        from annotator_widget.widgets.review import Reviewer
+
+        return Reviewer(self._workspace, annotator)
 
     def close(self) -> None:
         """Stop the widget, the thread and the worker. Everything is on disk already."""

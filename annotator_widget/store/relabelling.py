@@ -69,5 +69,6 @@ def _attribute_changes(connection: Connection, old: str, new: str | None) -> lis
 def count_dependents(connection: Connection, rows: list[Row]) -> int:
     """How many imported lines refer to these annotations."""
     gone = {(row["document_id"], row["id"]) for row in rows}
-    lines = connection.execute(select(dependents))
+    # A relation across sentences is listed there too, and is counted as a relation.
+    lines = connection.execute(select(dependents).where(~dependents.c.line.endswith("sentences)")))
     return len({(document, line) for document, target, line in lines if (document, target) in gone})

@@ -42,13 +42,14 @@ class Home:
 
     id: int
     start: int
+    end: int
     annotator: str | None
 
 
 class Homes:
     def __init__(self, connection: Connection, rows: Iterable[Row]) -> None:
         self._of: dict[int, list[Home]] = defaultdict(list)
-        query = select(*sentences.c["document_id", "id", "start", "annotator"])
+        query = select(*sentences.c["document_id", "id", "start", "end", "annotator"])
         for ids in chunks({row["document_id"] for row in rows}, 5_000):
             some = query.where(sentences.c.document_id.in_(ids))
             for document_id, *home in connection.execute(some.order_by(sentences.c.start)):
@@ -140,7 +141,7 @@ def inverse(connection: Connection, changes: Sequence[Change]) -> list[Change]:
         if (home := homes.of(change.row)) is None:
             continue
         # Whoever has edited the sentence since took the change into a version of their own.
-        heir = home.annotator if change.counted else None
+        heir = home.annotator if change.counted and change.row["end"] <= home.end else None
         for owner in {change.row["annotator"], heir} - {None}:
             key = (change.table, *key_of(change.row | {"annotator": owner}))
             before, after, now = change.before, change.after, present.get(key)

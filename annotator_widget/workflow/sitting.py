@@ -10,7 +10,6 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from annotator_widget.corpus.annotations import Annotations
-from annotator_widget.corpus.schema import Schema
 from annotator_widget.store import batches, holds
 from annotator_widget.store.batches import Item
 from annotator_widget.store.history import Version, read_versions
@@ -204,12 +203,6 @@ class Sitting:
         """Stop offering the done sentences that may need the label."""
         with self._writing() as connection:
             self._late.dismiss(connection, label)
-
-    def add_labels(self, labels: Schema) -> None:
-        for entity in labels.entities:
-            self.labels.add(entity.name)
-        for relation in labels.relations:
-            self.labels.add(relation.name, "relation")
 
     @contextmanager
     def _writing(self) -> Iterator[Connection]:

@@ -69,7 +69,7 @@ def _term_rows(terms: Any, label: str | None, language: str) -> Iterator[tuple[s
 
 
 def _file_rows(path: Path, label: str | None, language: str) -> Iterator[tuple[str, Any, Any]]:
-    content = read_text(path, language).text.removeprefix(BOM)
+    content = read_text(path, language=language).text.removeprefix(BOM)
     if path.suffix.lower() not in (".csv", ".tsv"):
         for number, line in enumerate(content.splitlines(), start=1):
             term, _, own = line.partition("\t")
@@ -97,7 +97,9 @@ def read_patterns(patterns: Any, language: str) -> list[dict[str, Any]]:
     """The patterns of spaCy's entity ruler: a list of them, or a file with one on each line."""
     if isinstance(patterns, str | os.PathLike):
         path = Path(patterns).expanduser()
-        lines = enumerate(read_text(path, language).text.removeprefix(BOM).split("\n"), start=1)
+        lines = enumerate(
+            read_text(path, language=language).text.removeprefix(BOM).split("\n"), start=1
+        )
         placed = [_parsed(f"{path}, line {n}", line) for n, line in lines if line.strip()]
     else:
         listed = [patterns] if isinstance(patterns, Mapping) else patterns

@@ -93,8 +93,6 @@ class Workspace:
         self.database, self.id = open_database(folder, address)
         self.settings = Settings()
         self._watchers: dict[object, tuple[Callable[[], None], Callable[[], None]]] = {}
-        self.on_change: Callable[[], None] = lambda: None
-        self.on_close: Callable[[], None] = lambda: None
         self._background: Background[Update] | None = None
         self._starting = threading.Lock()
         self._engine_token = 0
@@ -184,12 +182,10 @@ class Workspace:
 
     def notify(self) -> None:
         """Tell the widgets of a change that needs no retraining."""
-        self.on_change()
         for on_change, _ in list(self._watchers.values()):
             on_change()
 
     def close(self) -> None:
-        self.on_close()
         watchers, self._watchers = self._watchers, {}
         for _, on_close in watchers.values():
             on_close()
