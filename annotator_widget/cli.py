@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import metadata
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -128,6 +129,17 @@ def batch(folder: Folder, out: Out) -> None:
 
 
 @app.command()
+def agreement(folder: Folder, as_json: Json = False) -> None:
+    """F1 for each pair of annotators and each label."""
+    table = _existing(folder).agreement()
+    if table.empty:
+        told = "No sentence has two independent readings. Set `overlap`, annotate with `blind=True`"
+        print(f"{told}, or add another version with --annotator.", file=sys.stderr)
+    if as_json or not table.empty:
+        print(table.to_json(orient="records") if as_json else table.to_string(index=False))
+
+
+@app.command()
 def evaluate(gold: Path, predicted: Path, metric: Metric = "exact", as_json: Json = False) -> None:
     """Score predicted annotations against gold ones."""
     scores = aw.evaluate(gold, predicted, metric=metric)
@@ -215,10 +227,10 @@ def _undone_on_failure(folder: Path, language: str | None) -> Iterator["aw.Proje
         if earlier is not None:
             aw.Project(folder, language=earlier)
         elif not project.status()["documents"]:
-            from annotator_widget.store.database import DATABASE_FILE
+            from annotator_widget.store.addresses import DATABASE_FILE
 
             project.close()
-            (folder / DATABASE_FILE).unlink()
+            (folder / DATABASE_FILE).unlink(missing_ok=True)
             with suppress(OSError):
                 for path in new:
                     path.rmdir()
@@ -242,6 +254,9 @@ def main() -> None:
 
     # A command has no result in which to look up the rest.
     Report.most_notes = None
+    if isinstance(sys.stdout, TextIOWrapper):
+        # A console that cannot show a name is no reason to fail.
+        sys.stdout.reconfigure(errors="backslashreplace")
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
         app()

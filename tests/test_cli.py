@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import annotator_widget as aw
 from tests.support import read_files, write_files
 
 
@@ -53,3 +54,23 @@ def test_a_mistake_gets_one_line_and_creates_nothing(tmp_path, command, told):
     assert told in result.stderr
     assert len(result.stderr.splitlines()) == 1
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_table_goes_in_through_brat_and_out_in_parts(tmp_path):
+    study, out = tmp_path / "study", tmp_path / "out"
+    rows = "".join(f"r{number};Is it bad?;Белок {number}.\n" for number in range(4))
+    table = write_files(tmp_path, {"a.csv": f"key;ask;answer\n{rows}".encode("cp1251")}) / "a.csv"
+    options = ("--column", "answer", "--id-column", "key")
+    assert "--encoding" in run("add", study, table, *options, code=1).stderr
+    assert not study.exists()
+    run("add", study, table, *options, "--encoding", "cp1251")
+    run("remove", study, "r0")
+    with aw.Project(study, engine="crf"):
+        pass
+    run("batch", study, tmp_path / "batch")
+    assert "3 done" in run("add", study, tmp_path / "batch", "--status", "done").stdout
+    assert (
+        "2 train, 1 dev" in run("export", study, out, "--format", "conll", "--splits", "2/1").stdout
+    )
+    assert (out / "dev.conll").read_text(encoding="utf-8").startswith("Белок\tO\n")
+    assert json.loads(run("agreement", study, "--json").stdout) == []

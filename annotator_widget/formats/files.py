@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -32,6 +33,8 @@ _ADVICE = {
     **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "save it as .xlsx"),
 }
 _HEAD = 4_000
+# As data is when it has been pasted from a chat or a README.
+_FENCED = re.compile(rf"{BOM}?```\w*(\r?\n.*\n)```\s*", re.DOTALL)
 
 
 def read_path(source: Path, reading: Reading) -> Iterator[Loaded]:
@@ -121,6 +124,8 @@ def _documents(path: Path, name: str, reading: Reading, text: str | None) -> Ite
     if name == "parquet":
         return read_parquet(path, reading)
     text = reading.text_of(path) if text is None else text
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
     if name == "csv" and not reading.options.format and conll.looks_like_conll(text[:_HEAD]):
         name = "conll" if path.suffix.lower() != ".csv" else name
     return _TEXT_READERS[name](path, text, reading)

@@ -10,9 +10,11 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from annotator_widget.corpus.annotations import Annotations, Entity, Relation
+from annotator_widget.corpus.annotations import Annotations
+from annotator_widget.corpus.claims import claims, with_ids_of
 from annotator_widget.corpus.documents import Document, Status
 from annotator_widget.corpus.errors import AnnotatorError
+from annotator_widget.corpus.schema import Schema
 from annotator_widget.formats.brat.collection import Collection
 from annotator_widget.formats.excerpts import lined_up
 from annotator_widget.formats.loaded import Loaded
@@ -20,12 +22,10 @@ from annotator_widget.formats.manifest import Entry, Sent, checksum
 from annotator_widget.formats.output import open_output
 from annotator_widget.store import batches
 from annotator_widget.store.batches import Item, Reason
-from annotator_widget.store.sentences import StoredSentence, read_sentences
+from annotator_widget.store.sentences import read_sentences
 from annotator_widget.workflow.editing import store_edit
-from annotator_widget.workflow.edits import Edit
-from annotator_widget.workflow.renewal import claims
+from annotator_widget.workflow.edits import A, Edit
 from annotator_widget.workflow.reports import Report, counted
-from annotator_widget.workflow.screen import Card
 from annotator_widget.workflow.sitting import Sitting
 from annotator_widget.workflow.workspace import Workspace
 
@@ -39,10 +39,12 @@ def export_batch(workspace: Workspace, folder: Path) -> Report:
     workspace.background.wait()
     sitting = Sitting(workspace)
     screen = sitting.screen()
-    cards = [card for card in screen.cards if not card.item.finished]
+    waiting = [card for card in screen.cards if not card.item.finished]
+    cards = [card for card in waiting if not card.sentence.apart]
     if not cards:
-        raise AnnotatorError("Every sentence is done, so there is no batch to write.")
-    sent = tuple(map(_as_sent, cards))
+        told = "The batch in hand has only second readings, which need the widget."
+        raise AnnotatorError(told if waiting else "Every sentence is done: there is no next batch.")
+    sent = tuple(Sent(c.sentence.id, c.sentence.revision, c.shown, c.offer) for c in cards)
     text, ranges = lined_up([card.sentence.text for card in cards])
     shown = Annotations.joined(
         one.shown.shifted(start).with_id_prefix(f"{start}-")
@@ -65,23 +67,20 @@ def export_batch(workspace: Workspace, folder: Path) -> Report:
         kept = [name for name in ("annotation.conf", "visual.conf") if output.spare_if_edited(name)]
         output.finish()
     for card in cards:
-        sitting.visit(card.sentence.id, card.item.offer)
+        sitting.visit(card.sentence.id, card.offer)
     suggestions = sum(one.origin == "suggested" for one in shown)
+    notes = [f"{folder / name}: left as you edited it" for name in kept]
+    if apart := len(waiting) - len(cards):
+        notes.append(f"Left {counted(apart, 'second reading')} for the widget")
     return Report(
         f"Wrote {counted(len(cards), 'sentence')} with {counted(suggestions, 'suggestion')} to "
         f"{folder / document.name}.txt. {_next_step(folder)}",
-        tuple(f"{folder / name}: left as you edited it" for name in kept),
+        tuple(notes),
     )
 
 
 def _next_step(folder: Path) -> str:
     return f"Correct it in brat, then add {folder} to the project."
-
-
-def _as_sent(card: Card) -> Sent:
-    both = Annotations.joined([card.sentence.annotations, card.item.undecided])
-    shown = Annotations.linked(both.entities, both.relations)
-    return Sent(card.sentence.id, card.sentence.revision, shown, card.item.offer)
 
 
 def _versions(sent: Sequence[Sent]) -> list[tuple[int, int]]:
@@ -135,12 +134,12 @@ def take_back(
         edit = Edit(
             "save" if is_done else "draft",
             sentence.id,
-            _with_known_ids(returned, Annotations.joined([sent.shown, sentence.annotations])),
+            _as_edited(returned, Annotations.joined([sent.shown, sentence.annotations])),
             sent.offer,
             client=client,
             seq=(sentence.seq or 0) + 1 if sentence.client == client else 1,
         )
-        _store(connection, annotator, sentence, edit)
+        _store(connection, annotator, edit)
         counts["done" if is_done else "draft"] += 1
     if not counts:
         return f"Nothing is new in {entry.document}."
@@ -155,44 +154,24 @@ def _unkept_lines(loaded: Loaded) -> int:
 
 
 def _said(annotations: Annotations) -> tuple[object, ...]:
-    return claims(annotations), sorted(
-        " ".join(one.note.split()) for one in annotations if one.note
-    )
+    notes = sorted(" ".join(one.note.split()) for one in annotations if one.note)
+    return set(claims(annotations, Schema())), notes
 
 
-def _store(connection: Connection, annotator: str, sentence: StoredSentence, edit: Edit) -> None:
-    recent = batches.read_batches(connection, annotator, 2)
-    held = ((b, item) for b in recent for item in b.items if item.sentence_id == sentence.id)
-    batch, item = next(held, (None, Item(sentence.id, Reason("unknown"))))
+def _store(connection: Connection, annotator: str, edit: Edit) -> None:
+    unbatched = (None, Item(edit.sentence_id, Reason("unknown")))
+    batch, item = batches.last_with(connection, annotator, edit.sentence_id) or unbatched
     stored = store_edit(connection, annotator, edit, item)
     if batch and stored.item:
         batches.write_item(connection, batch, stored.item)
 
 
-def _with_known_ids(returned: Annotations, known: Annotations) -> Annotations:
+def _as_edited(returned: Annotations, known: Annotations) -> Annotations:
     """Each under the id of what it was made from. brat reuses its own ids, so content decides."""
-    free = {entity.id: entity for entity in known.entities}
-    matched: dict[str, Entity] = {}
-    for is_match in (
-        lambda new, old: (new.label, new.spans) == (old.label, old.spans),
-        lambda new, old: new.spans == old.spans,
-        lambda new, old: new.label == old.label and new.start < old.end and old.start < new.end,
-    ):
-        for new in returned.entities:
-            old = next((old for old in free.values() if is_match(new, old)), None)
-            if old and new.id not in matched:
-                origin = old.origin if new.claim == old.claim else "edited"
-                matched[new.id] = replace(new, id=free.pop(old.id).id, origin=origin)
-    entities = {e.id: matched.get(e.id) or replace(e, id=_new_id()) for e in returned.entities}
-    links = {link.claim: link for link in known.relations}
+    named = with_ids_of(returned, known, f"n{uuid.uuid4().hex[:8]}-")
+    untouched = {(one.id, one.claim) for one in known if one.origin == "suggested"}
 
-    def linked(new: Relation) -> Relation:
-        new = replace(new, source=entities[new.source].id, target=entities[new.target].id)
-        old = links.pop(new.claim, None)
-        return replace(new, id=old.id, origin=old.origin) if old else replace(new, id=_new_id())
+    def marked(one: A) -> A:
+        return replace(one, origin="suggested") if (one.id, one.claim) in untouched else one
 
-    return Annotations(tuple(entities.values()), tuple(map(linked, returned.relations)))
-
-
-def _new_id() -> str:
-    return f"n{uuid.uuid4().hex[:12]}"
+    return Annotations(tuple(map(marked, named.entities)), tuple(map(marked, named.relations)))

@@ -14,11 +14,14 @@ from annotator_widget.formats.manifest import checksum
 from annotator_widget.formats.sources import Stream
 from annotator_widget.store import arrivals
 from annotator_widget.store.arrivals import Arrival, Identity, Known
+from annotator_widget.store.listings import count_project
 from annotator_widget.store.properties import read_schema, write_schema
 from annotator_widget.workflow.brat_batches import take_back
 from annotator_widget.workflow.register import BEING_ADDED, Register
 from annotator_widget.workflow.renewal import renewal
 from annotator_widget.workflow.reports import Report, counted
+from annotator_widget.workflow.second_versions import add_version
+from annotator_widget.workflow.team import checked_name
 from annotator_widget.workflow.workspace import Workspace
 
 _DOCUMENTS_AT_ONCE, _CHARACTERS_AT_ONCE = 5_000, 4_000_000
@@ -30,7 +33,7 @@ def add_corpus(
 ) -> Report:
     """One transaction, which takes the documents a few thousand at a time."""
     stream = corpus if isinstance(corpus, Stream) else Stream([corpus], ReadOptions())
-    adding = _Import(workspace, annotator or workspace.annotator, stream)
+    adding = _Import(workspace, annotator, stream)
     groups = _in_groups(stream)
     # Most sources are read to their end here, before anyone has to wait for the store.
     first = list(islice(groups, 1))
@@ -39,9 +42,10 @@ def add_corpus(
         for group in chain(first, groups):
             adding.take(connection, group)
         write_schema(connection, stream.widened(read_schema(connection)))
+        report = adding.report(connection)
     if adding.changed_anything:
         workspace.changed()
-    return adding.report()
+    return report
 
 
 def _in_groups(arriving: Iterable[Loaded]) -> Iterator[list[Loaded]]:
@@ -57,8 +61,9 @@ def _in_groups(arriving: Iterable[Loaded]) -> Iterator[list[Loaded]]:
 
 
 class _Import:
-    def __init__(self, workspace: Workspace, annotator: str, stream: Stream) -> None:
-        self._project, self._annotator, self._stream = workspace.id, annotator, stream
+    def __init__(self, workspace: Workspace, annotator: str | None, stream: Stream) -> None:
+        self._project, self._stream, self._is_named = workspace.id, stream, annotator is not None
+        self._annotator = workspace.annotator if annotator is None else checked_name(annotator)
         self._notes = stream.notes
         self._counts: Counter[str] = Counter()
         self._statuses: Counter[str] = Counter()
@@ -66,7 +71,7 @@ class _Import:
 
     @property
     def changed_anything(self) -> bool:
-        return bool(self._counts["documents"] or self._counts["described"] or self._batches)
+        return bool(self._batches or (+self._counts).keys() - {"known"})
 
     def take(self, connection: Connection, group: list[Loaded]) -> None:
         register = Register(connection, group)
@@ -96,11 +101,17 @@ class _Import:
         if repeats:
             self.take(connection, repeats)
 
-    def report(self) -> Report:
+    def report(self, connection: Connection) -> Report:
         counts = self._counts
+        disputed = count_project(connection)["disputed"] if counts["versions"] else 0
         if (more := counts["renamed"] - _RENAMINGS_NAMED) > 0:
             self._notes.append(f"{more:,} more documents have other names, as theirs were taken")
         told = [*self._batches]
+        if counts["versions"]:
+            told.append(
+                f"Added {self._annotator}'s version of {counted(counts['versions'], 'sentence')}. "
+                f"Disputed in the project: {disputed:,}; see `agreement()` and `review()`."
+            )
         if counts["documents"]:
             told.append(self._added())
         elif not told:
@@ -127,6 +138,8 @@ class _Import:
     def _renew(
         self, connection: Connection, known: Known, loaded: Loaded, identity: Identity
     ) -> None:
+        if self._is_named and self._took_as_version(connection, known, loaded):
+            return
         document, refusal = renewal(connection, known, loaded)
         if refusal:
             self._leave_out(loaded, refusal)
@@ -140,6 +153,21 @@ class _Import:
         if metadata and metadata != known.metadata:
             arrivals.write_metadata(connection, known.id, metadata)
             self._counts["described"] += 1
+
+    def _took_as_version(self, connection: Connection, known: Known, loaded: Loaded) -> bool:
+        version = add_version(connection, known.id, loaded.document, self._annotator)
+        if version is None:
+            return False
+        self._counts["versions"] += version.sentences
+        self._counts["known"] += not version.sentences
+        place = loaded.path or loaded.document.name
+        if version.edited:
+            edited = counted(version.edited, "sentence")
+            self._notes.append(f"{place}: left {edited} as {self._annotator} edited them here")
+        if version.sentences and (version.left_out or loaded.dependents):
+            told = "a second version keeps no events, and no relations across sentences"
+            self._notes.append(f"{place}: {told}")
+        return True
 
     def _leave_out(self, loaded: Loaded, why: str) -> None:
         self._notes.append(f"{loaded.path or loaded.document.name}: left out, as {why}")

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from sqlalchemy import Connection
 
-from annotator_widget.corpus.annotations import Annotations
+from annotator_widget.corpus.claims import claims
 from annotator_widget.corpus.documents import Document
+from annotator_widget.corpus.schema import Schema
 from annotator_widget.formats.loaded import Loaded
 from annotator_widget.store import arrivals
 from annotator_widget.store.arrivals import Known
 from annotator_widget.store.documents import read_documents
 
-OTHER_ANNOTATIONS = (
-    "the project has this text with other annotations. To keep both, add it under another name"
+_OTHER_ANNOTATIONS = (
+    "the project has this text with other annotations. To keep both, say whose these are with "
+    "annotator=… (--annotator)"
 )
 
 
@@ -30,7 +32,7 @@ def renewal(connection: Connection, known: Known, loaded: Loaded) -> tuple[Docum
     (stored,) = read_documents(connection, [known.id])
     if stored.annotations and not (arriving.annotations or was_read):
         return None, ""
-    new_claims = not is_same_file and claims(stored.annotations) != claims(arriving.annotations)
+    new_claims = not is_same_file and _said(stored) != _said(arriving)
     new_status = set(stored.statuses) != set(arriving.statuses) and (
         loaded.status_given or (was_read and set(stored.statuses) == {"open"})
     )
@@ -40,7 +42,7 @@ def renewal(connection: Connection, known: Known, loaded: Loaded) -> tuple[Docum
     was_worked_on = arrivals.was_worked_on(connection, known.id)
     is_from_elsewhere = bool(stored.annotations) and not (loaded.path == known.identity.path != "")
     if new_claims and (was_worked_on or is_from_elsewhere):
-        return None, OTHER_ANNOTATIONS
+        return None, _OTHER_ANNOTATIONS
     if was_worked_on:
         return None, "it has been worked on, so its sentences and their statuses stay as they are"
     is_uniform = len({*stored.statuses}) == 1 and stored.statuses[0] != "open"
@@ -49,7 +51,5 @@ def renewal(connection: Connection, known: Known, loaded: Loaded) -> tuple[Docum
     return arriving, ""
 
 
-def claims(annotations: Annotations) -> set[object]:
-    claim_of = {entity.id: entity.claim for entity in annotations.entities}
-    links = ((r.label, claim_of[r.source], claim_of[r.target]) for r in annotations.relations)
-    return {*claim_of.values(), *links}
+def _said(document: Document) -> set[object]:
+    return set(claims(document.annotations, Schema()))

@@ -150,3 +150,66 @@ def test_one_bad_file_adds_nothing(project, tmp_path):
 def test_a_wrong_source_says_why(project, source, told):
     with pytest.raises(aw.AnnotatorError, match=told):
         project.add(source)
+
+
+def test_another_annotators_file_becomes_a_second_version(project, tmp_path):
+    project.add(write_files(tmp_path / "ann", ANNOTATED), annotator="ann")
+    other = write_files(tmp_path / "bob", {**ANNOTATED, "a.ann": "T1\tFood 0 7\tAspirin\n"})
+    told = project.add(other, annotator="bob").summary
+    assert "bob's version of 2 sentences. Disputed in the project: 1" in told
+    assert "disagree on 1 of them" in project.export(tmp_path / "out").summary
+    assert read_files(tmp_path / "out", ".txt") == {"a.excerpt.txt": b"It is cheap.\n"}
+
+
+def test_a_changed_row_never_replaces_the_work_on_it(project):
+    project.add(pd.DataFrame({"id": [1], "text": ["Old text."]}))
+    User(project).save()
+    report = project.add(pd.DataFrame({"id": [1, 1], "text": ["Old text.", "New text."]}))
+    assert "its id came before" in report.notes[0]
+    report = project.add(pd.DataFrame({"id": [1], "text": ["Newer text."]}))
+    assert report.notes == ("1: another text has the name '1', so this one is '1-3'",)
+    assert list(project.sentences().status) == ["done", "open", "open"]
+
+
+def test_a_table_with_a_new_column_updates_the_metadata_that_the_queue_uses(project):
+    table = pd.DataFrame({"id": ["a", "b"], "text": ["One.", "Two."]})
+    project.add(table, table)
+    assert "Updated the metadata of 2" in project.add(table.assign(year=[2020, 2021])).summary
+    assert [item["text"] for item in project.annotate(metadata={"year": 2021}).batch["items"]] == [
+        "Two."
+    ]
+
+
+def test_a_bad_row_far_into_a_file_adds_nothing(project, tmp_path):
+    rows = "".join(f"{number},Text {number}.\n" for number in range(6000))
+    write_files(tmp_path, {"a.csv": f"id,text\n{rows}6000,One, two.\n"})
+    with pytest.raises(aw.AnnotatorError, match="line 6002 has 3 cells"):
+        project.add(tmp_path / "a.csv")
+    assert project.status()["documents"] == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "spans", "told"),
+    [
+        ("word " * 11_000, [[0, 54_000, "All"]], "over 50,000 characters"),
+        ("a" * 2_500, [[n, n + 1, "A"] for n in range(2_001)], "has 2,001 entities"),
+    ],
+    ids=["characters", "entities"],
+)
+def test_a_sentence_past_the_limits_is_refused(text, spans, told):
+    with pytest.raises(aw.AnnotatorError, match=f"Record 1: the sentence at offset 0 .*{told}"):
+        aw.read([{"text": text, "label": spans}])
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "a.csv").open("wb") as file:
+        file.truncate(501 * 2**20)
+    with pytest.raises(aw.AnnotatorError, match=r"a\.csv is over 500 MB"):
+        aw.read(tmp_path / "a.csv")
+
+
+def test_a_long_line_with_no_punctuation_is_cut_between_words(tmp_path):
+    text = "word " * 1_000_000
+    sentences = aw.read(write_files(tmp_path, {"a.txt": text})).sentences()
+    assert max(len(sentence.text) for sentence in sentences) <= 5_000
+    assert " ".join(sentence.text for sentence in sentences) == text.strip()

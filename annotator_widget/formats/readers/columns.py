@@ -78,12 +78,16 @@ def _obvious(sample: Sequence[Mapping[str, Any]], names: list[str], place: str) 
         return plainly[0]
     worded = [name for name in names if lengths[name] and folded(name) not in _IDS]
     worded.sort(key=lambda name: -lengths[name])
-    if len(worded) == 1:
+    # Single words beside other columns are categories: the text's column may be missing.
+    if len(worded) == 1 and (
+        len(names) == 1 or lengths[worded[0]] >= 2 or folded(worded[0]) in _OFTEN_TEXT
+    ):
         return worded[0]
-    if worded:
+    if len(worded) > 1:
         longest, runner_up = (lengths[name] for name in worded[:2])
         is_named = [folded(name) in _OFTEN_TEXT for name in worded[:2]]
-        if is_named == [True, False] or (longest >= 4 and longest >= 3 * runner_up):
+        stands_out = longest >= max(4, 3 * runner_up) and is_named != [False, True]
+        if is_named == [True, False] or stands_out:
             return worded[0]
     raise AnnotatorError(
         f"{place}: cannot tell which column holds the text. Name it with column=… (--column). "

@@ -65,7 +65,11 @@ def _layout(path: Path, text: str, reading: Reading) -> _Layout:
     rows = list(islice(_sample(text), _SAMPLE))
     width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 1
     columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
-    is_numbered = width > 2 and all(re.fullmatch(r"\d+([-.]\d+)?", cell) for cell in columns[0])
+    is_numbered = (
+        width > 2
+        and columns[0][0][:1] in ("0", "1")
+        and all(re.fullmatch(r"\d+([-.]\d+)?", cell) for cell in columns[0])
+    )
     later = range(is_numbered + 1, width)
     tagged = [i for i in later if sum(not TAG.fullmatch(c) for c in columns[i]) <= len(rows) / 4]
     bare = [i for i in later if "O" in columns[i]]

@@ -101,5 +101,11 @@ def _concepts(written: str) -> tuple[str, ...]:
 
 
 def _drafted(record: Record, reading: Reading) -> Loaded:
+    title, separator, abstract = record.text.partition("\n")
+    # An editor may have padded the title, which would move all that follows it.
+    readings = (record.text, title.rstrip() + separator + abstract)
+    record.text = max(
+        readings, key=lambda t: sum(t[slice(*m.span)] == m.quoted for m in record.marks)
+    )
     record.status = "draft" if record.marks else "open"
     return build(record, reading)

@@ -104,11 +104,11 @@ def _record(place: str, row: dict[str, Any], columns: Columns, reading: Reading)
     if not parts:
         reading.tally(place, f"left out, as it has no {columns.text[0]!r}")
         return None
-    id_ = fields.get(columns.id or "")
+    id_ = plain(fields.get(columns.id or ""))
     record = Record(place, "\n".join(parts), None if id_ is None else str(id_).strip() or None)
     tools.take_annotations(record, row, fields, reading)
     record.metadata = {
-        name: value if type(value) is str else plain(value)
+        name: value.strip() if type(value) is str else plain(value)
         for name, value in fields.items()
         if value is not None and value != ""
     }

@@ -139,8 +139,8 @@ def _label_studio(record: Record, task: dict[str, Any], reading: Reading) -> Non
     marks: list[Mark] = []
     links: list[Link] = []
     for result in chosen.get("result") or ():
-        if result["type"] == "labels":
-            marks += _marks(result["value"], result.get("id"))
+        if "start" in (value := result.get("value") or {}) and "labels" in value:
+            marks += _marks(value, result.get("id"))
         elif result["type"] == "relation":
             ends = (result["from_id"], result["to_id"])
             orders = {"left": [ends[::-1]], "bi": [ends, ends[::-1]]}
@@ -148,6 +148,8 @@ def _label_studio(record: Record, task: dict[str, Any], reading: Reading) -> Non
                 links += [Link(label, *one) for one in orders.get(result.get("direction"), [ends])]
         else:
             reading.tally(record.place, f"left out a result of the type {result['type']!r:.40}")
+            if "start" in value and record.status == "done":
+                record.status = "draft"
     if not marks and chosen.get("result") and record.status == "done":
         # It was read for something other than entities.
         record.status = "open"
