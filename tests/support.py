@@ -48,8 +48,8 @@ class WordListEngine:
 class User:
     """Sends the widget what the browser would, and keeps its answers."""
 
-    def __init__(self, project, picks=None):
-        self.widget = project.annotate(picks)
+    def __init__(self, project, picks=None, **options):
+        self.widget = project.annotate(picks, **options)
         self.answers = []
         self.widget.send = self.answers.append
         self.client, self.seq = uuid.uuid4().hex, 0
