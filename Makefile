@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The version that the published figures were measured with.
+TORCH ?= torch==2.13.0
 # Installing copies the notebooks and the sample corpus, so a change to them needs another install.
 INSTALLED := pyproject.toml $(wildcard notebooks/*.ipynb sample_corpus/*)
 
@@ -32,11 +34,11 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.product: $(INSTALLED) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet $(TORCH) --editable ".[neural]"
 	touch $@
 
 .venv/.dev: $(INSTALLED) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet $(TORCH) --editable ".[dev]"
 	touch $@ .venv/.product
 
 node_modules/.package-lock.json: package-lock.json | programs

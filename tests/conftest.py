@@ -45,3 +45,13 @@ def open_project(tmp_path):
 @pytest.fixture
 def project(open_project):
     return open_project(strategy="in-order")
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """A client of two worker processes on this machine."""
+    from distributed import Client, LocalCluster
+
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with LocalCluster(host="127.0.0.1", **options) as local, Client(local) as client:
+        yield client

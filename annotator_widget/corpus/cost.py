@@ -6,9 +6,10 @@ import math
 from dataclasses import dataclass, fields
 from numbers import Real
 
-from annotator_widget.corpus.annotations import Annotations
+from annotator_widget.corpus.annotations import Annotations, Entity, Relation
 from annotator_widget.corpus.errors import AnnotatorError
 from annotator_widget.corpus.matching import (
+    Match,
     Outcome,
     match_entities,
     match_relations,
@@ -42,11 +43,10 @@ class Costs:
 PAPER_COSTS = Costs()
 
 
-def correction_cost(
-    gold: Annotations, suggested: Annotations, schema: Schema, costs: Costs = PAPER_COSTS
-) -> float:
-    """An entity that is relabelled or resized keeps its relations."""
+def corrections(
+    gold: Annotations, suggested: Annotations, schema: Schema
+) -> tuple[list[Match[Entity]], list[Match[Relation]]]:
+    """What must be done to the suggestions. A relabelled or resized entity keeps its relations."""
     gold = without_repeats(gold, schema)
     entities = match_entities(gold.entities, suggested.entities, overlaps=True)
-    relations = match_relations(gold.relations, suggested.relations, entities, schema)
-    return sum(costs.of(match.outcome) for part in (entities, relations) for match in part)
+    return entities, match_relations(gold.relations, suggested.relations, entities, schema)

@@ -67,11 +67,16 @@ class Engine(Protocol):
 
 
 @runtime_checkable
-class LabellingEngine(Engine, Protocol):
-    """An engine that can label what the user draws, even where it would have found nothing."""
+class SpanLabeller(Protocol):
+    """An engine that can label a drawn span, even where it would have found nothing."""
 
     def entity_labels(self, text: str, spans: Spans) -> dict[str, float]:
         """The chance of each label, given that the spans are an entity."""
+
+
+@runtime_checkable
+class LinkLabeller(Protocol):
+    """The same for a drawn arc."""
 
     def relation_labels(self, sentence: Sentence, source: str, target: str) -> dict[str, float]:
         """The chance of each label, given that the entities with these ids are linked."""

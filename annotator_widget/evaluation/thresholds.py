@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,10 +12,16 @@ import pandas as pd
 
 from annotator_widget.corpus.cost import PAPER_COSTS, Costs
 from annotator_widget.corpus.errors import AnnotatorError
+from annotator_widget.corpus.matching import Match
 from annotator_widget.corpus.splitting import Split
 from annotator_widget.evaluation.plotting import axes_or_new
 from annotator_widget.evaluation.reading import Annotated
-from annotator_widget.evaluation.replay import Experiment, whole_number, with_own_engine
+from annotator_widget.evaluation.replay import (
+    Experiment,
+    whole_number,
+    with_own_engine,
+    with_settled_entities,
+)
 from annotator_widget.evaluation.simulation import read_experiment
 from annotator_widget.learning.settings import Settings
 from annotator_widget.learning.step import Learner
@@ -63,6 +68,7 @@ def threshold_costs(
     language: str = "en",
     split: Split = "sentences",
     costs: Costs = PAPER_COSTS,
+    stages: int = 2,
     progress: bool = True,
     **settings: Any,
 ) -> ThresholdCosts:
@@ -80,9 +86,9 @@ def threshold_costs(
     ]
     if not grid:
         raise AnnotatorError("Give at least one entity threshold and one relation threshold.")
-    experiment = read_experiment(pool, test, language, split, costs)
+    experiment = read_experiment(pool, test, language, split, costs, stages)
     cells = tqdm(grid, unit="pair", disable=not progress)
-    ratios = list(cost_ratios(experiment, common, cells, sentences, seed))
+    ratios = list(map(Trial(experiment, common, sentences, seed).cost_ratio, cells))
     return ThresholdCosts(
         np.reshape(ratios, (len(entity_thresholds), -1)),
         pd.Index(list(entity_thresholds), name="entity_threshold"),
@@ -90,38 +96,47 @@ def threshold_costs(
     )
 
 
-def cost_ratios(
-    experiment: Experiment,
-    settings: Settings,
-    variants: Iterable[Settings],
-    sentences: int | None,
-    seed: int,
-) -> Iterator[float]:
-    """Learn once, then meet each batch of the test sentences as if it were the next."""
-    seed = whole_number("seed", seed, least=0)
-    if not experiment.costs.missing:
-        raise AnnotatorError("The cost missing must be above 0, or nothing can be saved.")
-    drawn = random.Random(seed).sample(experiment.pool, len(experiment.pool))
-    budget = experiment.budget(sentences)
-    test = list(enumerate(experiment.test))
-    ranking = Learner(experiment.language, seed).step(
-        with_own_engine(settings).changed(strategy="in-order"),
-        experiment.schema,
-        drawn[:budget],
-        {id_: sentence.text for id_, sentence in enumerate(drawn[budget:], len(test))},
-        in_hand={id_: sentence.text for id_, sentence in test},
-    )
-    size = settings.batch_size
-    batches = [dict(test[start : start + size]) for start in range(0, len(test), size)]
-    # The memory is copied after each sentence, so each batch takes only its own part.
-    memories = (ranking.memory.about(s.text for s in batch.values()) for batch in batches)
-    rankings = [replace(ranking, memory=memory) for memory in memories]
+class Trial:
+    """Learns once, then meets each batch of the test sentences as if it were the next."""
 
-    def cost(variant: Settings) -> float:
-        return sum(map(experiment.cost_of, batches, rankings, repeat(variant)))
+    def __init__(
+        self, experiment: Experiment, settings: Settings, sentences: int | None, seed: int
+    ) -> None:
+        seed = whole_number("seed", seed, least=0)
+        if not experiment.costs.missing:
+            raise AnnotatorError("The cost missing must be above 0, or nothing can be saved.")
+        drawn = random.Random(seed).sample(experiment.pool, len(experiment.pool))
+        budget, test = experiment.budget(sentences), list(enumerate(experiment.test))
+        learner = Learner(experiment.language, seed)
+        settings = with_own_engine(settings).changed(strategy="in-order")
+        ranking = learner.step(
+            settings,
+            experiment.schema,
+            drawn[:budget],
+            {id_: sentence.text for id_, sentence in enumerate(drawn[budget:], len(test))},
+            in_hand={id_: sentence.text for id_, sentence in test},
+        )
+        self.experiment, self.engine = experiment, learner.engine(settings)
+        settled = list(map(with_settled_entities, experiment.test))
+        self._links = dict(enumerate(self.engine.relations(settled)))
+        size = settings.batch_size
+        batches = (dict(test[start : start + size]) for start in range(0, len(test), size))
+        # The memory is copied after each sentence, so each batch takes only its own part.
+        self._batches = [
+            (batch, replace(ranking, memory=ranking.memory.about(s.text for s in batch.values())))
+            for batch in batches
+        ]
+        self._unassisted = self._cost(settings.changed(suggestions="off"))
 
-    unassisted = cost(settings.changed(suggestions="off"))
-    return (cost(variant) / unassisted for variant in variants)
+    def corrections(self, settings: Settings) -> Iterator[Match[Any]]:
+        for batch, ranking in self._batches:
+            yield from self.experiment.corrections(batch, ranking, self._links, settings)
+
+    def cost_ratio(self, settings: Settings) -> float:
+        return self._cost(settings) / self._unassisted
+
+    def _cost(self, settings: Settings) -> float:
+        return sum(self.experiment.costs.of(one.outcome) for one in self.corrections(settings))
 
 
 def _tick(threshold: Any) -> str:

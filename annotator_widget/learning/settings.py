@@ -21,6 +21,7 @@ STRATEGIES = (
     *("random", "in-order", "longest"),
 )
 LARGEST_BATCH = 500
+_LARGEST_WORKING_SET = 100_000
 DEFAULT_ENCODER = "google-bert/bert-base-multilingual-cased"
 NEURAL_IS_MISSING = (
     "The neural engine needs torch and transformers: install annotator-widget with its "
@@ -52,6 +53,8 @@ class Settings:
     encoder: str = field(default_factory=_default_encoder)
     strategy: str = "default"
     batch_size: int = 10
+    # The most open sentences that one step ranks. Of more, a window that moves with each batch.
+    working_set: int = 5_000
     beta: float = 1.0
     # The most entropy, in bits, that a suggestion may have. None shows those that save work.
     entity_threshold: float | None = None
@@ -82,10 +85,13 @@ class Settings:
         object.__setattr__(self, "encoder", os.fspath(encoder))
         if not isinstance(self.copying, bool):
             raise AnnotatorError("copying must be True or False.")
-        size: object = self.batch_size
-        if not isinstance(size, Integral) or not 1 <= int(size) <= LARGEST_BATCH:
-            raise AnnotatorError(f"batch_size must be a whole number from 1 to {LARGEST_BATCH}.")
-        object.__setattr__(self, "batch_size", int(size))
+        for name, most in (("batch_size", LARGEST_BATCH), ("working_set", _LARGEST_WORKING_SET)):
+            size = getattr(self, name)
+            if not isinstance(size, Integral) or not 1 <= int(size) <= most:
+                raise AnnotatorError(f"{name} must be a whole number from 1 to {most:,}.")
+            object.__setattr__(self, name, int(size))
+        if self.working_set < self.batch_size:
+            raise AnnotatorError("working_set must be at least batch_size.")
         object.__setattr__(self, "pipeline", os.fspath(self.pipeline) if self.pipeline else None)
         for name in ("beta", "cache_size", "entity_threshold", "relation_threshold"):
             value = getattr(self, name)

@@ -8,7 +8,13 @@ from typing import Any, TypeVar
 
 from annotator_widget.corpus.annotations import Relation, Spans
 from annotator_widget.corpus.documents import Sentence
-from annotator_widget.engines.protocol import Distribution, Engine, LabellingEngine, RelationGuesses
+from annotator_widget.engines.protocol import (
+    Distribution,
+    Engine,
+    LinkLabeller,
+    RelationGuesses,
+    SpanLabeller,
+)
 from annotator_widget.learning.copying import Memory
 from annotator_widget.learning.suggestions import suggest_links
 from annotator_widget.workflow.studio import studio_in
@@ -27,6 +33,8 @@ class Advisor:
         self, sentence: Sentence, least: float | None = None, memory: Memory | None = None
     ) -> tuple[Relation, ...] | None:
         """The arcs to suggest between the sentence's entities; None if no model could answer."""
+        # Arcs follow the entities, so they are judged as if those were right.
+        sentence = Sentence(sentence.text, sentence.annotations.credited(confidence=None))
         found = self._ask(partial(_relations, sentence))
         if found is None:
             return None
@@ -67,7 +75,7 @@ def _relations(sentence: Sentence, engine: Engine) -> RelationGuesses:
 
 
 def _entity_labels(text: str, spans: Spans, engine: Engine) -> Mapping[Any, float]:
-    if isinstance(engine, LabellingEngine):
+    if isinstance(engine, SpanLabeller):
         return engine.entity_labels(text, spans)
     found = engine.entities([text])[0]
     shared = [min(e.end, spans[-1][1]) - max(e.start, spans[0][0]) for e in found.entities]
@@ -77,7 +85,7 @@ def _entity_labels(text: str, spans: Spans, engine: Engine) -> Mapping[Any, floa
 def _relation_labels(
     sentence: Sentence, source: str, target: str, engine: Engine
 ) -> Mapping[Any, float]:
-    if isinstance(engine, LabellingEngine):
+    if isinstance(engine, LinkLabeller):
         return engine.relation_labels(sentence, source, target)
     found = _relations(sentence, engine)
     ends = [(link.source, link.target) for link in found.relations]

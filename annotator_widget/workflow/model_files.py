@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import shutil
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from annotator_widget.corpus.errors import AnnotatorError
@@ -42,8 +43,8 @@ def write_model(folder: Path, engine: Engine, name: str, schema: Schema, languag
         raise AnnotatorError(f"Cannot write the model to {folder}: {error.strerror}.") from error
 
 
-def read_model(folder: Path) -> tuple[Engine, str, Schema, str]:
-    """What `write_model` was given."""
+def read_model(folder: Path, moved: Mapping[str, str]) -> tuple[Engine, str, Schema, str]:
+    """What `write_model` was given. `moved` has the encoder's new place, if it has one."""
     path = folder / _DESCRIPTION
     if not path.is_file():
         raise AnnotatorError(f"{folder} is not a model: it has no {_DESCRIPTION}.")
@@ -55,4 +56,6 @@ def read_model(folder: Path) -> tuple[Engine, str, Schema, str]:
         schema = Schema.from_json(description["schema"])
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise AnnotatorError(f"{path} is damaged ({error}). Train the model again.") from error
-    return engine_class(name).load(folder / _ENGINE_FOLDER), name, schema, language
+    if moved and name != "neural":
+        raise AnnotatorError(f"{folder} is a {name} model, which has no encoder.")
+    return engine_class(name).load(folder / _ENGINE_FOLDER, **moved), name, schema, language

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,13 +22,13 @@ from annotator_widget.formats.brat.collection import Collection
 from annotator_widget.formats.loaded import Corpus, Loaded
 from annotator_widget.formats.output import write_folder
 from annotator_widget.formats.sources import Source, read
-from annotator_widget.learning.settings import build_engine
+from annotator_widget.learning.cluster import Cluster, Portable, spread
+from annotator_widget.learning.settings import Settings, build_engine
 from annotator_widget.store.bulk import chunks
 from annotator_widget.store.pool import read_candidates
 from annotator_widget.workflow.done import DoneSentences
 from annotator_widget.workflow.model_files import read_model, require_room, write_model
 from annotator_widget.workflow.reports import Report, counted
-from annotator_widget.workflow.retraining import WORKING_SET
 from annotator_widget.workflow.studio import CACHE_FOLDER
 from annotator_widget.workflow.workspace import Workspace
 
@@ -57,13 +58,15 @@ class Model:
         *,
         keep_entities: bool = False,
         split: Split = "sentences",
+        cluster: Cluster = None,
     ) -> Corpus:
         """Annotate what `Project.add` can read, and write it to `out` as brat, if given.
 
         With `keep_entities` the source's entities are used. All relations are the model's.
+        A Dask `cluster` shares out the sentences.
         """
         given = read(source, split=split, language=self.language, annotations=keep_entities)
-        documents = self._annotated(given.documents, keep_entities)
+        documents = self._annotated(given.documents, keep_entities, cluster)
         schema = self.schema.merged(given.schema).covering(d.annotations for d in documents)
         if out is not None:
             collection = Collection(schema)
@@ -81,14 +84,19 @@ class Model:
         path = Path(folder).expanduser()
         write_model(path, self.engine, self.engine_name, self.schema, self.language)
 
-    def _annotated(self, documents: Sequence[Document], keep_entities: bool) -> list[Document]:
+    def _annotated(
+        self, documents: Sequence[Document], keep_entities: bool, cluster: Cluster
+    ) -> list[Document]:
         kept = [Annotations(d.annotations.entities if keep_entities else ()) for d in documents]
         bare = [replace(d, annotations=own) for d, own in zip(documents, kept, strict=True)]
         sentences = [sentence for document in bare for sentence in document.sentences()]
         found: list[Annotations] = []
         with tqdm(total=len(sentences), unit=" sentences", delay=2, leave=False) as progress:
-            for some in chunks(sentences, _SENTENCES_AT_ONCE):
-                found += self._found(some, keep_entities)
+            task = partial(_found, keep_entities=keep_entities)
+            for some in spread(
+                task, Portable(self.engine), chunks(sentences, _SENTENCES_AT_ONCE), cluster
+            ):
+                found += some
                 progress.update(len(some))
         parts = iter(found)
         annotated = []
@@ -98,10 +106,13 @@ class Model:
             annotated.append(replace(document, annotations=whole).with_status("draft"))
         return annotated
 
-    def _found(self, sentences: Sequence[Sentence], keep_entities: bool) -> list[Annotations]:
-        if keep_entities:
-            return [Annotations((), guess.relations) for guess in self.engine.relations(sentences)]
-        return predict(self.engine, [sentence.text for sentence in sentences])
+
+def _found(
+    model: Portable, sentences: Sequence[Sentence], keep_entities: bool
+) -> list[Annotations]:
+    if keep_entities:
+        return [Annotations((), guess.relations) for guess in model.engine.relations(sentences)]
+    return predict(model.engine, [sentence.text for sentence in sentences])
 
 
 def _placed(found: Annotations, start: int) -> Annotations:
@@ -119,7 +130,7 @@ def train_model(
     if not any(sentence.annotations.entities for sentence in done):
         raise AnnotatorError("There is nothing to learn from: no done sentence has an entity.")
     with workspace.database.reading() as connection:
-        pool = read_candidates(connection, "default", WORKING_SET, 0)
+        pool = read_candidates(connection, "default", settings.working_set, 0)
     engine = build_engine(settings, workspace.language, cache=workspace.folder / CACHE_FOLDER)
     schema = workspace.schema
     engine.learn(done, [*(sentence.text for sentence in done), *pool.values()], schema)
@@ -129,6 +140,12 @@ def train_model(
     return model
 
 
-def load_model(folder: str | os.PathLike[str]) -> Model:
-    """Open a saved model. No code is run from its folder."""
-    return Model(*read_model(Path(folder).expanduser()))
+def load_model(
+    folder: str | os.PathLike[str], *, encoder: str | os.PathLike[str] | None = None
+) -> Model:
+    """Open a saved model. No code is run from its folder.
+
+    `encoder` says where a neural model's encoder is, if not where it was in training.
+    """
+    moved = {} if encoder is None else {"encoder": Settings().changed(encoder=encoder).encoder}
+    return Model(*read_model(Path(folder).expanduser(), moved))

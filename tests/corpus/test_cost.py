@@ -1,13 +1,19 @@
 import pytest
 
 from annotator_widget.corpus.annotations import Annotations, Entity, Relation
-from annotator_widget.corpus.cost import Costs, correction_cost
+from annotator_widget.corpus.cost import PAPER_COSTS, Costs, corrections
 from annotator_widget.corpus.errors import AnnotatorError
 from annotator_widget.corpus.schema import Schema
 
 DRUG, SIGN = Entity("d", "Drug", ((0, 7),)), Entity("s", "Sign", ((14, 23),))
 TREATS = Relation("r", "treats", "d", "s")
 GOLD = Annotations((DRUG, SIGN), (TREATS,))
+
+
+def correction_cost(gold, suggested, schema, costs=PAPER_COSTS):
+    return sum(
+        costs.of(match.outcome) for part in corrections(gold, suggested, schema) for match in part
+    )
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -44,7 +45,8 @@ class Chain:
     def __init__(self, model: bytes) -> None:
         # The tagger reads these bytes in place, so they must live as long as it does.
         self.model = model
-        self._tagger = Tagger()
+        # The tagger holds the sentence that it read last, and two threads can ask.
+        self._tagger, self._reading = Tagger(), threading.Lock()
         self._tagger.open_inmemory(model)
         self.tags: list[str] = self._tagger.labels()
 
@@ -73,10 +75,10 @@ class Chain:
 
     def read(self, features: Sequence[Features]) -> tuple[list[str], NDArray[np.float64]]:
         """The best tags, and for each token the probability of each of `self.tags`."""
-        best = self._tagger.tag(features)
-        marginal = self._tagger.marginal
-        places = range(len(features))
-        return best, np.array([[marginal(tag, place) for tag in self.tags] for place in places])
+        marginal, places = self._tagger.marginal, range(len(features))
+        with self._reading:
+            best = self._tagger.tag(features)
+            return best, np.array([[marginal(tag, place) for tag in self.tags] for place in places])
 
 
 def _settings(trainer: str, tokens: int) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
+from annotator_widget.corpus.annotations import Spans
 from annotator_widget.corpus.documents import Sentence
 from annotator_widget.corpus.errors import require_choice
 from annotator_widget.corpus.schema import Schema
@@ -71,6 +72,10 @@ class CrfEngine:
         if self._relations is None:
             return [RelationGuesses()] * len(sentences)
         return self._relations.guess(self._pairs.read(sentences), len(sentences))
+
+    def entity_labels(self, text: str, spans: Spans) -> dict[str, float]:
+        model = self._entities
+        return model.label(self._reader.read([text])[0], spans) if model else {}
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
         return self._pool.vectors.of(texts)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator_widget.corpus.annotations import Entity
+from annotator_widget.corpus.annotations import Entity, Spans
 from annotator_widget.corpus.documents import Sentence
 from annotator_widget.engines.crf.calibration import entity_confidence
 from annotator_widget.engines.crf.chain import Chain
@@ -97,6 +97,15 @@ class EntityModel:
             distributions.append(dict(zip((None, *self.labels), shares, strict=True)))
             doubt[list(mention.tokens)] = 0
         return EntityGuesses(tuple(entities), tuple(distributions), float(doubt.sum()))
+
+    def label(self, tokens: Tokens, spans: Spans) -> dict[str, float]:
+        """The chance of each label over the spans' tokens, given that they are in an entity."""
+        tokens = apply_cuts(tokens, self.cuts)
+        if not self.layers or not (covered := list(covering(tokens, spans))):
+            return {}
+        _, marginals = self.layers[0].read(token_features(tokens, self.classes))
+        total = self._by_label(self.layers[0], marginals)[covered, 1:].sum(axis=0) + 1e-12
+        return dict(zip(self.labels, (total / total.sum()).tolist(), strict=True))
 
     def _by_label(self, layer: Chain, marginals: NDArray[np.float64]) -> NDArray[np.float64]:
         """Marginals summed over each label's tags. The first column is for no entity."""

@@ -13,6 +13,7 @@ _FILE = "encoded.sqlite"
 _SETUP = """
     PRAGMA synchronous = OFF;
     PRAGMA page_size = 16384;
+    PRAGMA auto_vacuum = FULL;
     CREATE TABLE IF NOT EXISTS encoded (key BLOB UNIQUE, checksum INTEGER, value BLOB);
 """
 
@@ -23,6 +24,10 @@ class DiskCache:
     def __init__(self, folder: Path, limit: int) -> None:
         self._path, self.limit = folder / _FILE, limit
         self.precious: Callable[[], Collection[bytes]] = set
+
+    @property
+    def size(self) -> int:
+        return self._path.stat().st_size if self._path.exists() else 0
 
     def present(self, keys: Collection[bytes]) -> set[bytes]:
         return {key for key, _ in self._rows("1", keys)}

@@ -138,7 +138,7 @@ class Encoder:
         vectors = (means @ torch.cat(pairs, 2)).clamp(-_LARGEST_FLOAT16, _LARGEST_FLOAT16)
         # A word attends as its pieces do on average, and is attended to through all of them.
         heads = torch.cat(output.attentions[: self._depth], 1).permute(0, 2, 3, 1)
-        from_words = (means @ heads.flatten(2)).unflatten(2, heads.shape[2:])
+        from_words = (means @ heads.flatten(2)).view(*means.shape[:2], *heads.shape[2:])
         attention = (sums[:, None] @ from_words).clamp_(0, 1).sqrt_().mul_(255)
         return vectors.half().cpu().numpy(), attention.byte().cpu().numpy()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import tempfile
 import threading
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
@@ -76,11 +76,14 @@ class Features:
         new = {text: Encoded.from_bytes(stored[key]) for text, key in keys.items() if key in stored}
         if unread := [text for text in keys if text not in new]:
             new |= zip(unread, self.encoder().encode(unread), strict=True)
-            self.disk.write({keys[text]: new[text].to_bytes() for text in unread})
+            self.store({text: new[text].to_bytes() for text in unread})
         with self._remembering:
             self._memory.update(new)
         found |= new
         return [found[text] for text in texts]
+
+    def store(self, encoded: Mapping[str, bytes]) -> None:
+        self.disk.write({self._key(text): data for text, data in encoded.items()})
 
     def means(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
         """The mean word vector of each text."""
@@ -108,6 +111,10 @@ def shared_features(encoder: str, folder: Path | None, gigabytes: float) -> Feat
     features = _features(encoder, folder)
     features.disk.limit = int(gigabytes * 1e9)
     return features
+
+
+def loaded_encoder(name: str) -> Encoder:
+    return _features(name, None).encoder()
 
 
 _features = lru_cache(maxsize=1)(Features)

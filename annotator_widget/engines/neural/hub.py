@@ -35,7 +35,7 @@ def encoder_folder(name: str, progress: Progress | None = None) -> Path:
         files = [file for file in files if not file.filename.endswith(".bin")]
     if not any(file.filename in _WEIGHTS for file in files):
         raise LocalEntryNotFoundError("it has no PyTorch weights")
-    total, received = sum(file.file_size for file in files), 0
+    total, received = sum(file.file_size or 0 for file in files), 0
     for file in sorted(files, key=lambda file: file.filename in _WEIGHTS):
 
         def tell(count: int, before: int = received) -> None:
@@ -44,9 +44,9 @@ def encoder_folder(name: str, progress: Progress | None = None) -> Path:
 
         tell(0)
         bar = _bar(tell) if progress else None
-        path = hub.hf_hub_download(name, file.filename, tqdm_class=bar)
-        received += file.file_size
-    return Path(path).parent
+        last = hub.hf_hub_download(name, file.filename, tqdm_class=bar)
+        received += file.file_size or 0
+    return Path(last).parent
 
 
 def _bar(tell: Callable[[int], None] | None) -> Any:
@@ -54,11 +54,12 @@ def _bar(tell: Callable[[int], None] | None) -> Any:
 
     class Bar(tqdm):  # type: ignore[type-arg]
         def __init__(self, *arguments: Any, name: str = "", **options: Any) -> None:
-            super().__init__(*arguments, **options | {"disable": True})
+            options["disable"] = True
+            super().__init__(*arguments, **options)
 
         def update(self, n: float | None = 1) -> None:
             self.n += int(n or 0)
             if tell:
-                tell(self.n)
+                tell(int(self.n))
 
     return Bar

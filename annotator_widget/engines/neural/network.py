@@ -15,7 +15,7 @@ from annotator_widget.engines.neural.batches import DISTANCES, Batch, Pairs, dis
 from annotator_widget.engines.neural.encoded import SPELLING_BUCKETS, SPELLING_FEATURES, Ints
 from annotator_widget.engines.neural.hardware import WideLinear, device, tensor
 
-_STATE, _HEAD, _SPELLING = 256, 128, 32
+_STATE, _HEAD, _SPELLING = 160, 128, 32
 INPUT_DROPOUT, DROPOUT = 0.4, 0.2
 # Nearly every span and pair is nothing, so that is where learning starts.
 _UNLIKELY = -4.0
@@ -178,6 +178,11 @@ class Network(nn.Module):
             self.joins = PairHead(shape, 1, shape.entities)
             self.attributes = AttributeHead(shape)
         self.to(device())
+
+    def quick_parameters(self) -> list[nn.Parameter]:
+        """Those of one label or one word. Few examples reach them, so they take longer steps."""
+        names = (*_BY_LABEL, "body.spelling")
+        return [one for name in names for one in self.get_submodule(name).parameters()]
 
     def relabelled(self, origins: Mapping[str, Sequence[int | None]], seed: int) -> Network:
         """A copy for other labels. `origins` gives, by kind, the old index of each new label."""

@@ -38,7 +38,9 @@ def label_link(
     if not (names := trained.labels["relations"]):
         return {}
     ((entities, pairs, chances),) = trained.each(
-        features, [sentence.text], lambda _, *read: [_scored(trained, *read, [sentence])]
+        features,
+        [sentence.text],
+        lambda _, batch, states: [_scored(trained, batch, states, [sentence])],
     )
     for index, (start, end) in enumerate(zip(pairs.source, pairs.target, strict=True)):
         if (entities[start].id, entities[end].id) == (source, target):

@@ -27,6 +27,7 @@ from annotator_widget.engines.neural.trials import calibrated
 
 # Up to here a whole course is as quick as an update, and better.
 FEW = 60
+LOWER = 1.0
 # Of sentences that arrive together, at most this many, and a fifth, are first used as a test.
 _MOST_HELD_OUT, _HELD_OUT_SHARE = 150, 5
 _TESTED_AT = 0.6
@@ -111,6 +112,7 @@ class Teacher:
         deviations = (vectors - network.body.centre).square().mean(0).sqrt()
         # With only a few words, a deviation can be nothing by chance.
         network.body.scale = 1 / deviations.clamp(min=max(float(deviations.mean()) / 4, 0.01))
+        network.body.scale[: shape.vector // 2] *= LOWER
         return Student(network)
 
     def _relabelled(self, progress: Progress, lessons: Sequence[Lesson]) -> Progress:

@@ -15,11 +15,12 @@ from annotator_widget.engines.neural.lessons import Lesson, Studied
 from annotator_widget.engines.neural.losses import Loss
 from annotator_widget.engines.neural.network import Dropout, Network
 
-BATCH, EPOCHS, FEWEST_STEPS = 16, 10, 60
+BATCH, EPOCHS, FEWEST_STEPS = 16, 14, 60
 RATE, ONLINE_RATE, WEIGHT_DECAY = 2e-3, 1e-3, 0.1
 # An update takes this many steps, and this many more for each new sentence.
 STEPS_AN_UPDATE, STEPS_A_SENTENCE = 8, 2.0
 AVERAGED, FINAL = 0.15, 0.3
+QUICKER = 1
 _WARM_UP_STEPS = 8
 
 
@@ -30,8 +31,11 @@ class Student:
         self.network = network
         self.average = average or copy.deepcopy(network)
         self._steps = 0
+        quick = network.quick_parameters()
+        others = [one for one in network.parameters() if all(one is not own for own in quick)]
+        groups = [{"params": others, "pace": 1}, {"params": quick, "pace": QUICKER}]
         self._optimiser = torch.optim.AdamW(
-            network.parameters(), betas=(0.9, 0.98), weight_decay=WEIGHT_DECAY, fused=True
+            groups, betas=(0.9, 0.98), weight_decay=WEIGHT_DECAY, fused=True
         )
 
     def study(
@@ -49,9 +53,10 @@ class Student:
         moving, averaged = list(self.network.parameters()), list(average.parameters())
         for lessons, rate, horizon in zip(batches, rates, horizons, strict=True):
             self._steps += 1
-            self._optimiser.param_groups[0]["lr"] = rate * min(1, self._steps / _WARM_UP_STEPS)
+            for group in self._optimiser.param_groups:
+                group["lr"] = rate * group["pace"] * min(1, self._steps / _WARM_UP_STEPS)
             batch = Batch(features.of([lesson.sentence.text for lesson in lessons]))
-            with torch.enable_grad():  # type: ignore[no-untyped-call]
+            with torch.enable_grad():
                 total = loss.of(self.network, batch, lessons, Dropout(random))
                 torch.autograd.backward(total / BATCH)
             torch.nn.utils.clip_grad_norm_(moving, 5, foreach=True)
