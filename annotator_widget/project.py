@@ -77,6 +77,7 @@ class Project:
     relation_threshold = _Setting[float | None]()
     suggestions = _Setting[Mode]()
     copying = _Setting[bool]()
+    working_set = _Setting[int]()
     cache_size = _Setting[float]()
 
     def __init__(
@@ -255,6 +256,12 @@ class Project:
 
         return train_model(self._workspace, folder, settings)
 
+    def encode(self, *, cluster: Any = None, quiet: bool = False) -> Report:
+        """Encode the sentences for the neural engine now, here or on a Dask `cluster`."""
+        from annotator_widget.workflow.encoding import encode_project
+
+        return encode_project(self._workspace, cluster).shown(quiet)
+
     def status(self) -> dict[str, int]:
         """Counts of documents, of sentences by status, and of annotations."""
         with self._workspace.database.reading() as connection:
@@ -281,11 +288,15 @@ class Project:
 
         return history_frame(self._workspace)
 
-    def uncertainty(self) -> DataFrame:
-        """I(s) and its parts for each open or draft sentence, by models that are up to date."""
-        from annotator_widget.workflow.frames import uncertainty_frame
+    def uncertainty(self, *, score_all: bool = False, cluster: Any = None) -> DataFrame:
+        """I(s) and its parts for each open or draft sentence, by models that are up to date.
 
-        return uncertainty_frame(self._workspace)
+        In a pool larger than `working_set`, `score` marks the rows that are stale or unscored.
+        `score_all` scores those too: here, or on a Dask `cluster`.
+        """
+        from annotator_widget.workflow.uncertainty import uncertainty_frame
+
+        return uncertainty_frame(self._workspace, score_all, cluster)
 
     def agreement(self) -> DataFrame:
         """F1 for each pair of annotators and each label, on the sentences that both read blind."""

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from sqlalchemy import (
     Column,
     ColumnElement,
     Connection,
+    Executable,
     Table,
     and_,
     exists,
@@ -24,23 +25,22 @@ from annotator_widget.corpus.annotations import Annotations, Entity, Relation, S
 from annotator_widget.store.bulk import insert_rows
 from annotator_widget.store.tables import entities, relations, sentences
 
+# Spelled out, so that the index of statuses finds the few sentences that can have annotations.
+IS_BEGUN = sentences.c.status.in_(("draft", "done", "skipped"))
+
 
 def read_annotations(
-    connection: Connection, which: ColumnElement[bool], annotator: str | None = None
+    connection: Connection, which: ColumnElement[bool], annotator: str | None = None, **values: Any
 ) -> dict[int, Annotations]:
     """By id of each sentence that `which` selects, the version that counts, or the annotator's.
 
     A relation that leaves a sentence goes with the first of the two, and may have lost an end.
+    `values` are for the parameters in `which`.
     """
     found: dict[int, tuple[list[Entity], list[Relation]]] = defaultdict(lambda: ([], []))
-    shared = ("id", "label", "origin", "author", "confidence", "note")
 
     def rows(table: Table, *names: str) -> Iterable[Any]:
-        own = _starts_in(table) & (table.c.annotator == annotator)
-        query = select(sentences.c.id, *table.c[(*shared, *names)])
-        query = query.join(table, counts_for(table) if annotator is None else own)
-        order = (sentences.c.id, table.c.start, table.c.end, table.c.id)
-        return connection.execute(query.where(which).order_by(*order)).all()
+        return connection.execute(_query(table, names, which, annotator), values).all()
 
     for sentence, id_, label, origin, author, sure, note, start, end, spans, attributes in rows(
         entities, "start", "end", "spans", "attributes"
@@ -57,9 +57,21 @@ def read_annotations(
     return {id_: Annotations(tuple(e), tuple(r)) for id_, (e, r) in found.items()}
 
 
+@lru_cache(maxsize=8)
+def _query(
+    table: Table, names: tuple[str, ...], which: ColumnElement[bool], annotator: str | None
+) -> Executable:
+    shared = ("id", "label", "origin", "author", "confidence", "note")
+    own = _starts_in(table) & (table.c.annotator == annotator)
+    query = select(sentences.c.id, *table.c[(*shared, *names)])
+    query = query.join(table, counts_for(table) if annotator is None else own)
+    return query.where(which).order_by(sentences.c.id, table.c.start, table.c.end, table.c.id)
+
+
 def count_annotations(connection: Connection) -> dict[str, int]:
     def count(table: Table, *conditions: ColumnElement[bool]) -> int:
         query = select(func.count()).select_from(sentences.join(table, counts_for(table)))
+        query = query.where(IS_BEGUN)
         return connection.scalar(query.where(*conditions)) or 0
 
     def is_there(end: Column[str]) -> ColumnElement[bool]:

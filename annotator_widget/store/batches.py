@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from annotator_widget.corpus.annotations import Annotations
 from annotator_widget.corpus.documents import NO_ANNOTATIONS
@@ -14,6 +14,9 @@ from annotator_widget.store.bulk import insert_rows
 from annotator_widget.store.tables import batch_items, batches, sentences
 
 _BATCHES = select(*batches.c["id", "number", "position"]).order_by(batches.c.number.desc())
+_LAST = _BATCHES.filter_by(annotator=bindparam("annotator"), lane=bindparam("lane"))
+_LAST = _LAST.limit(bindparam("count"))
+_ITEMS = select(batch_items).filter_by(batch_id=bindparam("batch")).order_by(batch_items.c.rank)
 _NOTHING = NO_ANNOTATIONS.to_json()
 
 
@@ -64,8 +67,8 @@ class Batch:
 
 def read_batches(connection: Connection, annotator: str, count: int, lane: str = "") -> list[Batch]:
     """The annotator's last `count` batches of a route, newest first. "" is the ranked queue."""
-    query = _BATCHES.filter_by(annotator=annotator, lane=lane)
-    return [_with_items(connection, row) for row in connection.execute(query.limit(count)).all()]
+    rows = connection.execute(_LAST, {"annotator": annotator, "lane": lane, "count": count})
+    return [_with_items(connection, row) for row in rows.all()]
 
 
 def last_with(
@@ -144,7 +147,6 @@ def write_position(connection: Connection, batch: Batch, sentence_id: int) -> No
 
 
 def _with_items(connection: Connection, row: Any) -> Batch:
-    own = select(batch_items).filter_by(batch_id=row.id).order_by(batch_items.c.rank)
     items = tuple(
         Item(
             item.sentence_id,
@@ -153,7 +155,7 @@ def _with_items(connection: Connection, row: Any) -> Batch:
             Annotations.from_json(item.undecided),
             *(item.pinned, item.finished, item.seconds, item.blind, item.reopened),
         )
-        for item in connection.execute(own)
+        for item in connection.execute(_ITEMS, {"batch": row.id})
     )
     return Batch(row.id, row.number, row.position, items)
 

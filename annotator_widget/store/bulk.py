@@ -1,4 +1,4 @@
-"""Writing many rows."""
+"""Reading and writing many rows."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Table
+from sqlalchemy import Connection, Executable, Table
 
 T = TypeVar("T")
 
@@ -20,3 +20,10 @@ def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
 def insert_rows(connection: Connection, table: Table, rows: Iterable[dict[str, Any]]) -> None:
     for chunk in chunks(rows, 10_000):
         connection.execute(table.insert(), chunk)
+
+
+def plain_rows(connection: Connection, query: Executable) -> list[Any]:
+    """The driver's own tuples, several times faster to fetch. Booleans may be 0 and 1."""
+    with connection.execute(query) as result:
+        assert result.cursor
+        return list(result.cursor.fetchall())

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, RowMapping, func, select
+from sqlalchemy import ColumnElement, Connection, RowMapping, func, select
 
 from annotator_widget.corpus.documents import STATUSES
-from annotator_widget.store.annotations import count_annotations
+from annotator_widget.store.annotations import IS_BEGUN, count_annotations
 from annotator_widget.store.search import has_status
 from annotator_widget.store.tables import documents, history, remarks, sentences
 
@@ -30,14 +30,26 @@ def list_document_ids(connection: Connection) -> Sequence[int]:
     return connection.scalars(select(documents.c.id).order_by(documents.c.id)).all()
 
 
-def list_sentences(connection: Connection, statuses: Sequence[str] = STATUSES) -> Sequence[Any]:
+def list_annotated_documents(connection: Connection) -> Sequence[int]:
+    query = select(sentences.c.document_id).where(IS_BEGUN).distinct()
+    return sorted(connection.scalars(query))
+
+
+def list_sentences(
+    connection: Connection, statuses: Sequence[str] = STATUSES, *which: ColumnElement[bool]
+) -> Sequence[Any]:
     """With the document's name, the flag and the note, in the order of the documents."""
     columns = sentences.c["start", "end", "text", "status", "annotator", "disputed"]
     remark = (func.coalesce(remarks.c.flagged, False), func.coalesce(remarks.c.note, ""))
-    query = select(sentences.c.id, documents.c.name, *columns, *remark)
+    query = select(sentences.c.id, documents.c.name, *columns, *remark).where(*which)
     query = query.select_from(sentences.join(documents).outerjoin(remarks))
-    order = (sentences.c.document_id, sentences.c.start)
-    return connection.execute(query.where(sentences.c.status.in_(statuses)).order_by(*order)).all()
+    # As "not in", so that the planner goes by the documents.
+    query = query.where(sentences.c.status.not_in(sorted({*STATUSES} - {*statuses})))
+    return connection.execute(query.order_by(sentences.c.document_id, sentences.c.start)).all()
+
+
+def in_documents(ids: Sequence[int]) -> ColumnElement[bool]:
+    return sentences.c.document_id.in_(ids)
 
 
 def list_history(connection: Connection) -> Sequence[RowMapping]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import heapq
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select
 
 from annotator_widget.store.documents import fingerprint
 from annotator_widget.store.holds import others_holds
@@ -24,6 +25,14 @@ _IS_CANDIDATE = (
     & ~exists().where(_IS_TWIN, _twin.c.status.in_(("done", "skipped")))
     & ~exists().where(_IS_TWIN, _twin.c.status == sentences.c.status, _twin.c.id < sentences.c.id)
 )
+_TWINS = select(sentences.c.id).where(
+    *(sentences.c[name] == bindparam(name) for name in ("fingerprint", "text", "status")),
+    sentences.c.id != bindparam("id"),
+    ~sentences.c.disputed,
+)
+_FIRST_TWIN = _TWINS.limit(1)
+# Finding the very longest of a larger pool would take seconds.
+_LONGEST_AMONG = 5_000
 _FINGERPRINTS = 2**63
 _SHARES = 10_000
 
@@ -35,12 +44,14 @@ def read_candidates(
 
     Of a larger pool, a random window that moves on by a tenth with each `turn`.
     """
+    if strategy == "longest":
+        window = read_candidates(connection, "random", max(limit, _LONGEST_AMONG), turn, annotator)
+        return dict(sorted(heapq.nlargest(limit, window.items(), key=lambda item: len(item[1]))))
     query = select(sentences.c.id, sentences.c.text).where(_IS_CANDIDATE).limit(limit)
     if annotator is not None:
         query = query.where(_is_free_for(annotator))
-    if strategy in ("in-order", "longest"):
-        order = sentences.c.id if strategy == "in-order" else func.length(sentences.c.text).desc()
-        return dict(sorted(connection.execute(query.order_by(order)).all()))
+    if strategy == "in-order":
+        return dict(connection.execute(query.order_by(sentences.c.id)).all())
     size = connection.scalar(select(func.max(sentences.c.id))) or 1
     start = turn * limit * _FINGERPRINTS // (10 * size) % _FINGERPRINTS
     query = query.order_by(sentences.c.fingerprint)
@@ -101,13 +112,11 @@ def leftovers(connection: Connection, annotator: str, limit: int) -> list[int]:
 
 
 def open_twins(connection: Connection, sentence: StoredSentence) -> list[int]:
-    return list(connection.scalars(_twins(sentence).where(sentences.c.status == "open")))
+    return list(connection.scalars(_TWINS, _twin_values(sentence, "open")))
 
 
 def done_twin(connection: Connection, sentence: StoredSentence) -> int | None:
-    twin: int | None = connection.scalar(
-        _twins(sentence).where(sentences.c.status == "done", ~sentences.c.disputed).limit(1)
-    )
+    twin: int | None = connection.scalar(_FIRST_TWIN, _twin_values(sentence, "done"))
     return twin
 
 
@@ -125,12 +134,9 @@ def _is_free_for(annotator: str) -> ColumnElement[bool]:
     return sentences.c.id.not_in(others_holds(annotator))
 
 
-def _twins(sentence: StoredSentence) -> Select[Any]:
-    return select(sentences.c.id).where(
-        sentences.c.fingerprint == fingerprint(sentence.text),
-        sentences.c.text == sentence.text,
-        sentences.c.id != sentence.id,
-    )
+def _twin_values(sentence: StoredSentence, status: str) -> dict[str, Any]:
+    text = sentence.text
+    return {"id": sentence.id, "text": text, "fingerprint": fingerprint(text), "status": status}
 
 
 def _ids(

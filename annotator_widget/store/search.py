@@ -10,30 +10,27 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Text, cast, exists, or_, select
 
 from annotator_widget.corpus.documents import STATUSES
-from annotator_widget.store.annotations import counts_for
-from annotator_widget.store.bulk import chunks
+from annotator_widget.store.annotations import IS_BEGUN, counts_for
+from annotator_widget.store.bulk import chunks, plain_rows
 from annotator_widget.store.tables import documents, entities, relations, remarks, sentences
 
 Condition = ColumnElement[bool]
 UNFINISHED = ("open", "draft", "skipped")
-# Spelled out, so that the index of statuses finds the few sentences that can have annotations.
-_IS_BEGUN = sentences.c.status.in_(("draft", "done", "skipped"))
 
 
 def find_sentences(
-    connection: Connection,
-    which: Iterable[Condition],
-    document_ids: Collection[int] | None = None,
-    limit: int | None = None,
+    connection: Connection, which: Iterable[Condition], document_ids: Collection[int] | None = None
 ) -> list[int]:
     """Ids in the order of the documents."""
-    query = select(*sentences.c["document_id", "start", "id"]).where(*which).limit(limit)
-    queries = [query]
-    if document_ids is not None:
-        queries = [query.where(sentences.c.document_id.in_(c)) for c in chunks(document_ids, 5_000)]
-    # Sorted here: to sort them itself, SQLite would read the table in the order of an index.
-    rows = sorted(tuple(row) for some in queries for row in connection.execute(some))
-    return [row[2] for row in rows]
+    # With + 0, SQLite sorts the matches, and does not read the whole table through an index.
+    query = select(sentences.c.id).where(*which)
+    query = query.order_by(sentences.c.document_id + 0, sentences.c.start)
+    if document_ids is None:
+        return [id_ for (id_,) in plain_rows(connection, query)]
+    parts = (
+        query.where(sentences.c.document_id.in_(c)) for c in chunks(sorted(document_ids), 5_000)
+    )
+    return [id_ for part in parts for (id_,) in plain_rows(connection, part)]
 
 
 def has_text(connection: Connection, text: str) -> Condition:
@@ -44,21 +41,25 @@ def has_text(connection: Connection, text: str) -> Condition:
         return sentences.c.text.regexp_match("".join(f"[{letters}]" for letters in classes))
     if all(character.isascii() or len(c) == 1 for character, c in zip(text, cases, strict=True)):
         return sentences.c.text.contains(text, autoescape=True)
-    parts = (
-        "".join(c) if len(c) == 1 and c.isdisjoint("*?[") else f"[{''.join(c)}]" for c in cases
-    )
-    return sentences.c.text.bool_op("GLOB")(f"*{''.join(parts)}*")
+    # A pattern that starts with one character is found five times as fast as with a choice.
+    rest = "".join(map(_glob, cases[1:]))
+    return or_(*(sentences.c.text.bool_op("GLOB")(f"*{_glob({c})}{rest}*") for c in cases[0]))
+
+
+def _glob(letters: set[str]) -> str:
+    joined = "".join(sorted(letters))
+    return joined if len(letters) == 1 and joined not in "*?[" else f"[{joined}]"
 
 
 def has_status(statuses: Collection[str]) -> Condition:
-    disputed = [_IS_BEGUN & sentences.c.disputed] if "disputed" in statuses else []
+    disputed = [IS_BEGUN & sentences.c.disputed] if "disputed" in statuses else []
     wanted = {*statuses, *(UNFINISHED if "unfinished" in statuses else ())}
     return or_(sentences.c.status.in_(sorted(wanted & {*STATUSES})), *disputed)
 
 
 def has_annotation(**wanted: Collection[str]) -> Condition:
     """Has an entity or relation with one of the given values in each column, such as `label`."""
-    return _IS_BEGUN & or_(
+    return IS_BEGUN & or_(
         *(
             exists().where(counts_for(table), *(table.c[c].in_(v) for c, v in wanted.items()))
             for table in (entities, relations)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, and_, func, select
+from sqlalchemy import Connection, and_, bindparam, func, select
 
 from annotator_widget.corpus.annotations import Annotations
 from annotator_widget.corpus.documents import Sentence, Status
@@ -42,30 +42,38 @@ class StoredSentence:
         return Sentence(self.text, self.annotations)
 
 
-def read_sentences(connection: Connection, ids: Collection[int]) -> dict[int, StoredSentence]:
-    which = sentences.c.id.in_(ids)
-    annotations = read_annotations(connection, which)
-    last_write = and_(
-        statuses.c.sentence_id == sentences.c.id, statuses.c.annotator == sentences.c.annotator
-    )
-    query = select(
+AMONG_IDS = sentences.c.id.in_(bindparam("ids", expanding=True))
+_LAST_WRITE = and_(
+    statuses.c.sentence_id == sentences.c.id, statuses.c.annotator == sentences.c.annotator
+)
+_READ = (
+    select(
         *sentences.c["id", "document_id", "start", "end", "text", "status", "revision"],
         *sentences.c["annotator", "disputed"],
         documents.c.name.label("document"),
         *statuses.c["action", "client", "seq"],
-    ).select_from(sentences.join(documents).outerjoin(statuses, last_write))
+    )
+    .select_from(sentences.join(documents).outerjoin(statuses, _LAST_WRITE))
+    .where(AMONG_IDS)
+)
+_STATUSES = select(*sentences.c["id", "status"]).where(AMONG_IDS)
+
+
+def read_sentences(connection: Connection, ids: Collection[int]) -> dict[int, StoredSentence]:
+    rows = connection.execute(_READ, {"ids": [*ids]}).all() if ids else []
+    begun = [row.id for row in rows if row.annotator is not None]
+    annotations = read_annotations(connection, AMONG_IDS, ids=begun) if begun else {}
     return {
         row.id: StoredSentence(
             **row._asdict(),
             annotations=annotations.get(row.id, Annotations()).by_range([(row.start, row.end)])[0],
         )
-        for row in connection.execute(query.where(which))
+        for row in rows
     }
 
 
 def read_statuses(connection: Connection, ids: Collection[int]) -> dict[int, Status]:
-    query = select(*sentences.c["id", "status"]).where(sentences.c.id.in_(ids))
-    return dict(connection.execute(query).all())
+    return dict(connection.execute(_STATUSES, {"ids": [*ids]}).all())
 
 
 def read_texts(connection: Connection, ids: Sequence[int]) -> dict[int, str]:

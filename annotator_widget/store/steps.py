@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Connection, select
 
-from annotator_widget.store.tables import steps
+from annotator_widget.store.bulk import chunks
+from annotator_widget.store.tables import documents, steps
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,3 +41,9 @@ def take_changes(connection: Connection, step: Step) -> Any:
     changes = connection.scalar(select(steps.c.changes).filter_by(id=step.id))
     connection.execute(steps.update().filter_by(id=step.id).values(undone=True, changes={}))
     return changes
+
+
+def read_checksums(connection: Connection, document_ids: Iterable[int]) -> dict[int, str]:
+    query = select(*documents.c["id", "checksum"])
+    parts = (query.where(documents.c.id.in_(some)) for some in chunks(document_ids, 5_000))
+    return {id_: checksum for part in parts for id_, checksum in connection.execute(part)}

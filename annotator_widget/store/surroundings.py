@@ -9,13 +9,13 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from annotator_widget.corpus.annotations import Entity
-from annotator_widget.store.sentences import StoredSentence, read_sentences
+from annotator_widget.store.sentences import AMONG_IDS, StoredSentence, read_sentences
 from annotator_widget.store.tables import dependents, entities, relations, sentences
 
 
 def read_neighbours(connection: Connection, ids: Collection[int]) -> dict[int, tuple[str, str]]:
     """The text of the sentence before and of the one after; empty at a document's edge."""
-    rows = connection.execute(_NEIGHBOURS.where(sentences.c.id.in_(ids)))
+    rows = connection.execute(_NEIGHBOURS, {"ids": [*ids]})
     return {id_: (previous or "", following or "") for id_, previous, following in rows}
 
 
@@ -25,7 +25,7 @@ _NEIGHBOURS = select(
     sentences.c.id,
     _near.where(_other.c.start < sentences.c.start).order_by(_other.c.start.desc()).label("before"),
     _near.where(_other.c.start > sentences.c.start).order_by(_other.c.start).label("after"),
-)
+).where(AMONG_IDS)
 
 
 def read_dependents(

@@ -115,7 +115,7 @@ sentences = Table(
     _required("text", Text),
     Index("sentences_by_place", "document_id", "start"),
     Index("sentences_by_fingerprint", "fingerprint", "status"),
-    Index("sentences_by_status", "status", "disputed"),
+    Index("sentences_by_status", "status"),
 )
 
 # Each annotator's status for a sentence, and the write that set it. No row means open.

@@ -18,6 +18,7 @@ from annotator_widget.workflow.workspace import Workspace
 
 # A list up to this long is one batch, whatever the batch size.
 _MOST_PICKED_AT_ONCE = 50
+_RENEWED_ON_SAVING = 3
 _BLIND = "Read blind: other annotators' versions and suggestions are hidden."
 
 
@@ -61,11 +62,11 @@ class Lane:
         return found
 
     def find(self, connection: Connection, sentence_id: int) -> tuple[Batch | None, Item]:
-        for batch in self.recent(connection):
+        if batch := self.current(connection):
             for item in batch.items:
                 if item.sentence_id == sentence_id:
                     return batch, item
-        # An edit that the browser kept from before a restart, or from another route.
+        # The user has gone back, or the browser kept the edit from before a restart.
         found = batches.last_with(connection, self._annotator, sentence_id)
         return found or (None, Item(sentence_id, Reason("unknown")))
 
@@ -76,15 +77,22 @@ class Lane:
         waiting = len(self.route.sentences) - sum(id_ in self.route.sentences for id_ in served)
         return waiting + len(recent[0].unfinished) if recent else waiting
 
-    def move_on(self, connection: Connection, active: bool = False) -> bool:
+    def move_on(
+        self, connection: Connection, active: bool = False, after: int | None = None
+    ) -> bool:
         """Open a batch if none is unfinished, and say so; else renew the offers not yet seen.
 
         `active` says that the user is at work, which keeps the batch from going back to the pool.
+        `after` is a sentence that was just left: then only the next few offers are renewed.
         """
         self._offers.update = self._workspace.background.result
         current = self.current(connection)
         if current and (waiting := self._still_waiting(connection, current)):
             unseen = [item for item in waiting if not item.pinned]
+            if after is not None:
+                rank = {item.sentence_id: index for index, item in enumerate(current.items)}
+                unseen.sort(key=lambda item: rank[item.sentence_id] < rank.get(after, 0))
+                del unseen[_RENEWED_ON_SAVING:]
             for old, new in zip(unseen, self._offers.renewed(connection, unseen), strict=True):
                 if new != old:
                     batches.write_item(connection, current, new)

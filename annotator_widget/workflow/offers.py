@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from annotator_widget.corpus.annotations import Annotations
 from annotator_widget.corpus.documents import Sentence
 from annotator_widget.corpus.relabelling import up_to_date
+from annotator_widget.corpus.schema import Schema
 from annotator_widget.learning.copying import COPY, Memory
 from annotator_widget.learning.suggestions import BREAK_EVEN, NO_GUESSES, suggest
 from annotator_widget.store.batches import Item
@@ -40,6 +41,8 @@ class Offers:
         # The result of learning that offers come from.
         self.update: Update | None = workspace.background.result
         self.memory = Memory()
+        # The update that the memory grew from, and the saves that it has taken in since.
+        self._remembered: tuple[Update | None, list[int]] = (None, [])
 
     @property
     def model(self) -> str:
@@ -49,7 +52,8 @@ class Offers:
         self._recent.pop(sentence_id, None)
         self._recent[sentence_id] = (history_entry, content)
         if len(self._recent) > _MOST_RECENT_SAVES:
-            del self._recent[next(iter(self._recent))]
+            # Half at a time, since the memory is built anew whenever one goes.
+            self._recent = dict([*self._recent.items()][_MOST_RECENT_SAVES // 2 :])
 
     def renewed(self, connection: Connection, items: Sequence[Item]) -> list[Item]:
         """The items, with the best offer that there is now."""
@@ -69,9 +73,7 @@ class Offers:
         schema, successors = read_schema(connection), read_successors(connection)
         least = read_least(connection, self._annotator)
         floor = BREAK_EVEN if least is None else least
-        seen = update.history_entry if update else 0
-        unseen = [content for entry, content in self._recent.values() if entry > seen]
-        self.memory = (update.ranking.memory if update else Memory()).with_done(unseen, schema)
+        unseen = self._remember(schema)
 
         def of(item: Item) -> Annotations:
             sentence = sentences[item.sentence_id]
@@ -92,3 +94,15 @@ class Offers:
             return blended([up_to_date(one, schema, successors) for one in (found, *own)], schema)
 
         return [of(item) for item in items]
+
+    def _remember(self, schema: Schema) -> bool:
+        """Bring the memory up to date, and say whether it has saves that the models lack."""
+        update, (base, entries) = self.update, self._remembered
+        seen = update.history_entry if update else 0
+        unseen = {entry: content for entry, content in self._recent.values() if entry > seen}
+        if update is not base or not unseen.keys() >= {*entries}:
+            self.memory, entries = update.ranking.memory if update else Memory(), []
+        if new := [unseen[entry] for entry in unseen if entry not in entries]:
+            self.memory = self.memory.with_done(new, schema)
+        self._remembered = (update, [*unseen])
+        return bool(unseen)

@@ -14,6 +14,8 @@ from annotator_widget.store.batches import Item, Reason
 from annotator_widget.workflow.retraining import Update
 from annotator_widget.workflow.team import read_overlap
 
+# When the user is ahead of the ranking, a save waits for this choice.
+_LATER_SAMPLE = 100
 _NOTES = {
     "random": "Chosen at random.",
     "in-order": "Next in order.",
@@ -42,7 +44,7 @@ def next_items(
             if len(chosen) < size:
                 chosen.setdefault(id_, _ranked_reason(id_, update))
     if len(chosen) < size:
-        limit = max(COLD_START_SAMPLE, 2 * size)
+        limit = max(COLD_START_SAMPLE if number == 1 else _LATER_SAMPLE, 2 * size)
         sample = pool.read_candidates(connection, strategy, limit, 10 * number, annotator)
         texts = {text: id_ for id_, text in sample.items() if id_ not in chosen}
         ids = list(texts.values())

@@ -150,7 +150,9 @@ class Sitting:
                 self._offers.note_save(edit.sentence_id, content, stored.history_entry)
                 self._late.note_save(edit.sentence_id, content.annotations)
                 note_verdicts(connection, content.annotations, edit.offer, content.text)
-            opened = edit.action != "draft" and self._lane.move_on(connection, active=True)
+            opened = edit.action != "draft" and self._lane.move_on(
+                connection, True, edit.sentence_id
+            )
         if stored.affects_models or opened:
             self._background.request()
         if opened:

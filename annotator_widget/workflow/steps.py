@@ -18,7 +18,7 @@ from annotator_widget.store.properties import (
 )
 from annotator_widget.store.relabelling import relabelled_rows
 from annotator_widget.store.rewriting import Change, inverse, rewrite
-from annotator_widget.store.steps import Step, find_step, insert_step, take_changes
+from annotator_widget.store.steps import Step, find_step, insert_step, read_checksums, take_changes
 from annotator_widget.workflow.workspace import Workspace
 
 
@@ -32,6 +32,7 @@ def take_step(
 ) -> Step:
     """Apply the changes to rows, and the new schema if there is one, so that `undo` can follow."""
     record: dict[str, object] = {"rows": rewrite(connection, annotator, action, changes)}
+    record["texts"] = read_checksums(connection, {change.row["document_id"] for change in changes})
     if schema is not None:
         record["schemas"] = [read_schema(connection).to_json(), schema.to_json()]
         write_schema(connection, schema)
@@ -64,7 +65,11 @@ def undo(workspace: Workspace, annotator: str, step_id: int | None = None) -> st
         if "renamed" in record:
             _rename_back(connection, annotator, *record["renamed"])
         else:
-            changes = inverse(connection, [Change(*change) for change in record["rows"]])
+            # A document that was removed since may have left its id to another.
+            now = read_checksums(connection, map(int, record["texts"]))
+            same = {int(id_) for id_, text in record["texts"].items() if now.get(int(id_)) == text}
+            made = (Change(*change) for change in record["rows"])
+            changes = inverse(connection, [c for c in made if c.row["document_id"] in same])
             rewrite(connection, annotator, "revert", changes)
             schema = read_schema(connection)
             if "schemas" in record:

@@ -118,14 +118,13 @@ class Workspace:
         known = self._background.serving if self._background else None
         return known or Serving(self.settings.engine_name)
 
-    def retraining(self, everything: bool = False) -> Retraining:
+    def retraining(self) -> Retraining:
         return Retraining(
             self.database,
             self.language,
             self.annotator,
             self.settings,
             self._engine_token,
-            everything,
         )
 
     def load_settings(self) -> None:

@@ -37,7 +37,7 @@ def test_disagreements_are_settled_by_key_and_by_mouse(widget, lab):
     root.get_by_title("As ann has it").click()
     root.get_by_role("button", name="Settle and next").click()
     expect(root).to_contain_text("There is no disagreement to settle.")
-    found = lab.python(value="entity_labels(project), relation_labels(project)")
+    found = lab.python(value="(entity_labels(project), relation_labels(project))")
     assert found == (
         [("Aspirin", "Drug"), ("Codeine", "Drug"), ("fever", "Sign"), ("pain", "Sign")],
         [("Aspirin", "treats", "fever"), ("Aspirin", "treats", "pain")],

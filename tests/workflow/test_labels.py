@@ -154,3 +154,12 @@ def test_a_late_relation_is_offered_between_the_same_terms(project):
         ("Aspirin", "treats", "pain"),
         ("aspirin", "treats", "pain"),
     ]
+
+
+def test_undoing_puts_nothing_into_a_document_that_took_a_removed_ones_place(project):
+    add_brat(project, TEXT, STANDOFF)
+    project.labels.delete("Sign", confirm=True)
+    project.remove("a", force=True)
+    add_brat(project, "Another text, and longer.", "T1\tWord 0 7\tAnother\n")
+    project.undo()
+    assert entity_labels(project) == [("Another", "Word")]

@@ -129,7 +129,7 @@ def upgrade() -> None:
     )
     op.create_index("sentences_by_fingerprint", "sentences", ["fingerprint", "status"])
     op.create_index("sentences_by_place", "sentences", ["document_id", "start"])
-    op.create_index("sentences_by_status", "sentences", ["status", "disputed"])
+    op.create_index("sentences_by_status", "sentences", ["status"])
     op.create_table(
         "batches",
         sa.Column("id", sa.Integer(), nullable=False),
