@@ -1,6 +1,6 @@
 """Time imports and exports in every format.
 
-    python benchmarks/formats.py jnlpba CORPORA     the 2,000 training documents, and a tenth of them
+    python benchmarks/formats.py jnlpba CORPORA     the 2,000 training documents, and a tenth
     python benchmarks/formats.py bulk 1000000       that many sentences as CSV, JSON Lines, a folder
     python benchmarks/formats.py hard               files that could hang a reader
 

@@ -20,10 +20,11 @@ _BREAK = f"(?>\r\n|[{LINE_BREAKS}])"
 _BLANK_LINE = re.compile(f"{_BREAK}[^\\S{LINE_BREAKS}]*{_BREAK}|\u2029")
 _CONTENT = re.compile(r"[^\s\ufeff](?:.*[^\s\ufeff])?", re.DOTALL)
 _CLOSERS = r"[\"'”’»)\]」』）]*+"
+# It starts with one set of characters, since the search skips quickly to those.
 _ENDING = re.compile(
-    rf"(?<![.!?…])(?P<mark>[.!?…؟।]++){_CLOSERS}(?:\[[\d,–\- ]{{1,20}}\])?"
-    r"(?=\s++(?P<next>\S{1,30}))"
-    rf"|[。！？]++{_CLOSERS}"
+    rf"[.!?…؟।。！？](?:(?<=[。！？])[。！？]*+{_CLOSERS}"
+    rf"|(?<![.!?…].)(?P<more>[.!?…؟।]*+){_CLOSERS}(?:\[[\d,–\- ]{{1,20}}\])?"
+    r"(?=\s++(?P<next>\S{1,30})))"
 )
 _BRACKETED = re.compile(r"\([^()]{0,200}\)|\[[^\[\]]{0,200}\]")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]{1,2}")
@@ -56,7 +57,7 @@ def split_sentences(text: str, split: Split, keep_whole: Iterable[Span] = ()) ->
         for cut in (end,) if split == "lines" else (*_endings(text, start, end), end):
             pieces += _trimmed(text, start, cut)
             start = cut
-    return without_cuts(pieces, keep_whole)
+    return without_cuts(pieces, keep_whole) if keep_whole else tuple(pieces)
 
 
 def without_cuts(ranges: Iterable[Span], keep_whole: Iterable[Span]) -> tuple[Span, ...]:
@@ -89,7 +90,7 @@ def _endings(text: str, start: int, end: int) -> Iterator[int]:
         index = bisect_right(brackets, (ending.start(), end)) - 1
         if index >= 0 and ending.end() < brackets[index][1]:
             continue
-        if ending["mark"] is None or _ends_sentence(text, start, ending):
+        if ending["next"] is None or _ends_sentence(text, start, ending):
             start = ending.end()
             yield start
 
@@ -100,8 +101,9 @@ def _ends_sentence(text: str, start: int, ending: re.Match[str]) -> bool:
         return False
     # "p53" and "mRNA" can open a sentence; "aureus" rarely does.
     runs_on = following[0].islower() and following.islower() and not re.search(r"\d", following)
-    if ending["mark"] != ".":
-        return not runs_on or (ending["mark"] in "?!" and ending.end("mark") == ending.end())
+    mark = text[ending.start() : ending.end("more")]
+    if mark != ".":
+        return not runs_on or (mark in "?!" and ending.end("more") == ending.end())
     stop = ending.start()
     if _LIST_MARK.fullmatch(text, start, stop):
         return False

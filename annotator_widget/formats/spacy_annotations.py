@@ -20,10 +20,15 @@ TUTORIAL_RELATIONS: Any = ("._.", "rel", None, None)
 OURS = "annotator_widget"
 
 
+def token_spans(doc: Doc) -> list[tuple[int, int]]:
+    table: Any = doc.to_array(["IDX", "LENGTH"]).reshape(-1, 2).tolist()
+    return [(start, start + length) for start, length in table]
+
+
 def retokenize_at(doc: Doc, annotations: Annotations) -> None:
     """Split the tokens in which an entity starts or ends, as in "TNF/IL-6"."""
-    text, tokens = doc.text, [(token.idx, token.idx + len(token)) for token in doc]
-    pieces = iter(cut_at_entities(tokens, annotations.entities, text))
+    text, tokens = doc.text, token_spans(doc)
+    pieces = cut_at_entities(tokens, annotations.entities, text)
     cuts = {start for start, _ in pieces} - {start for start, _ in tokens}
     with doc.retokenize() as retokenizer:
         for token, (start, end) in zip(doc, tokens, strict=True) if cuts else ():

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from annotator_widget.corpus.annotations import Entity, Span
 from annotator_widget.corpus.words import word_spans
@@ -53,13 +53,15 @@ def cut_at_entities(
     """The tokens, cut so that every entity and each of `others` starts and ends where one does."""
     wanted = {edge for entity in entities for span in entity.spans for edge in span}.union(*others)
     cuts = sorted(wanted.difference(*zip(*tokens, strict=True)))
-    if not cuts:
-        return tokens
     pieces: list[Span] = []
-    for start, end in tokens:
-        inner = cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
-        pieces += [(a, b) for a, b in pairwise((start, *inner, end)) if not text[a:b].isspace()]
-    return pieces
+    copied = 0
+    for index, inner in groupby(cuts, key=lambda cut: bisect_left(tokens, (cut,)) - 1):
+        start, end = tokens[index] if index >= 0 else (0, 0)
+        if edges := [cut for cut in inner if cut < end]:
+            parts = pairwise((start, *edges, end))
+            pieces += [*tokens[copied:index], *(p for p in parts if not text[slice(*p)].isspace())]
+            copied = index + 1
+    return pieces + tokens[copied:] if copied else tokens
 
 
 def token_range(tokens: Sequence[Span], span: Span) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import logging
 import os
 import re
 from collections.abc import Iterator
@@ -39,7 +40,10 @@ _GARBLE = {
     **dict.fromkeys(("cp1251", "cp1253", "cp1255", "cp874"), r"[a-z]{3}[\u0370-\u0e7f]"),
 }
 _NOT_ASCII = re.compile(r"[^\0-\x7f]")
-_LINE = re.compile(r"[^\r\n]*+(?:\r*+\n|\r)|[^\r\n]++")
+_LINE = re.compile(r"[^\r\n]*+(?:\r{0,2}\n|\r)|[^\r\n]++")
+
+# The decoder would print a warning of its own before our error.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 class Decoded(NamedTuple):

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import chain
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, exists, literal, select
+from sqlalchemy import Connection, Table, exists, literal, select
 
 from annotator_widget.corpus.documents import Document
 from annotator_widget.store import tables
 from annotator_widget.store.annotations import insert_annotations
-from annotator_widget.store.bulk import insert_rows
+from annotator_widget.store.bulk import chunks, insert_rows
 from annotator_widget.store.documents import fingerprint, next_id, next_sentence_id
 from annotator_widget.store.removal import delete_sentences_of
 from annotator_widget.store.tables import documents, sentences
+
+_SENTENCE_COLUMNS = (
+    "id document_id start end annotator status revision incomplete fingerprint text".split()
+)
 
 
 class Identity(NamedTuple):
@@ -54,22 +58,12 @@ def find_known(connection: Connection, column: str, values: Collection[str]) -> 
 
 def insert_documents(connection: Connection, arrivals: Sequence[Arrival], annotator: str) -> None:
     numbered, now = list(enumerate(arrivals, next_id(connection, documents))), datetime.now(UTC)
-    rows = (
-        {
-            "id": id_,
-            "name": name,
-            "source_name": source_name,
-            "path": path,
-            "checksum": checksum,
-            "added_at": now,
-            "text": document.text,
-            "standoff": document.standoff,
-            "metadata": document.metadata or None,
-            "tokens": _edges(document),
-        }
-        for id_, ((name, source_name, path, checksum), document, _) in numbered
-    )
-    insert_rows(connection, documents, rows)
+    names = ("id", *Identity._fields, "added_at", "text", "standoff", "metadata", "tokens")
+    rows = [
+        (id_, *identity, now, one.text, one.standoff, one.metadata or None, _edges(one))
+        for id_, (identity, one, _) in numbered
+    ]
+    _insert_quickly(connection, documents, names, rows)
     _insert_contents(connection, numbered, annotator)
 
 
@@ -106,30 +100,19 @@ def _insert_contents(
     connection: Connection, numbered: Sequence[tuple[int, Arrival]], annotator: str
 ) -> None:
     first_id = next_sentence_id(connection)
+    rows: list[tuple[Any, ...]] = []
     remarks: list[dict[str, Any]] = []
-
-    def rows() -> Iterator[dict[str, Any]]:
-        first = first_id
-        for id_, (_, document, _) in numbered:
-            for index, (start, end) in enumerate(document.ranges):
-                text, status = document.text[start:end], document.statuses[index]
-                yield {
-                    "id": first + index,
-                    "document_id": id_,
-                    "start": start,
-                    "end": end,
-                    "annotator": None if status == "open" else annotator,
-                    "status": status,
-                    "revision": 0,
-                    "incomplete": index in document.incomplete,
-                    "fingerprint": fingerprint(text),
-                    "text": text,
-                }
-            for index, note, flagged in document.remarks:
-                remarks.append({"sentence_id": first + index, "note": note, "flagged": flagged})
-            first += len(document.ranges)
-
-    insert_rows(connection, sentences, rows())
+    for id_, (_, document, _) in numbered:
+        first = first_id + len(rows)
+        for index, (start, end) in enumerate(document.ranges):
+            text, status = document.text[start:end], document.statuses[index]
+            who, lacks = None if status == "open" else annotator, index in document.incomplete
+            rows.append(
+                (first + index, id_, start, end, who, status, 0, lacks, fingerprint(text), text)
+            )
+        for index, note, flagged in document.remarks:
+            remarks.append({"sentence_id": first + index, "note": note, "flagged": flagged})
+    _insert_quickly(connection, sentences, _SENTENCE_COLUMNS, rows)
     insert_rows(connection, tables.remarks, remarks)
     imported = select(*sentences.c["id", "annotator", "status"], literal("import")).where(
         sentences.c.id >= first_id, sentences.c.status != "open"
@@ -146,3 +129,21 @@ def _insert_contents(
         for target, line in arrival.dependents
     )
     insert_rows(connection, tables.dependents, lines)
+
+
+def _insert_quickly(
+    connection: Connection, table: Table, names: Sequence[str], rows: Sequence[tuple[Any, ...]]
+) -> None:
+    """Values are converted a column at a time: row by row, that takes longer than storing them."""
+    dialect = connection.dialect
+    statement = table.insert().compile(dialect=dialect, column_keys=list(names))
+    if list(getattr(statement, "positiontup", None) or ()) != list(names):
+        insert_rows(connection, table, (dict(zip(names, row, strict=True)) for row in rows))
+        return
+    converters = [
+        table.c[name].type.dialect_impl(dialect).bind_processor(dialect) for name in names
+    ]
+    for some in chunks(rows, 10_000):
+        columns = zip(converters, zip(*some, strict=True), strict=True)
+        converted = (map(convert, cells) if convert else cells for convert, cells in columns)
+        connection.exec_driver_sql(str(statement), list(zip(*converted, strict=True)))

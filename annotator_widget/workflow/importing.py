@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 
 from sqlalchemy import Connection
@@ -37,15 +39,28 @@ def add_corpus(
     groups = _in_groups(stream)
     # Most sources are read to their end here, before anyone has to wait for the store.
     first = list(islice(groups, 1))
-    with workspace.database.writing() as connection:
+    with _collecting_by_hand(), workspace.database.writing() as connection:
         arrivals.prepare_for_many(connection)
         for group in chain(first, groups):
             adding.take(connection, group)
+            gc.collect(0)
         write_schema(connection, stream.widened(read_schema(connection)))
         report = adding.report(connection)
     if adding.changed_anything:
         workspace.changed()
     return report
+
+
+@contextmanager
+def _collecting_by_hand() -> Iterator[None]:
+    """Left alone, the collector searches the whole kernel again and again: a third of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _in_groups(arriving: Iterable[Loaded]) -> Iterator[list[Loaded]]:

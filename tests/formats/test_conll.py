@@ -70,7 +70,7 @@ def test_a_file_with_no_blank_line_is_cut_into_sentences(tmp_path):
 def test_rows_of_tokens_and_tags_are_read(tmp_path):
     row = {"id": "r", "tokens": ["Aspirin", "helps"], "ner_tags": ["B-Drug", "O"]}
     assert marked(read(tmp_path, "a.jsonl", lines(row)).documents[0]) == ENTITIES[:1]
-    with pytest.raises(aw.AnnotatorError, match="line 1: .* not names such as B-Drug"):
+    with pytest.raises(aw.AnnotatorError, match=r"line 1: .* not names such as B-Drug"):
         read(tmp_path, "a.jsonl", lines(row | {"ner_tags": [1, 0]}))
 
 

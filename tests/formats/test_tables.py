@@ -84,6 +84,7 @@ def test_the_text_column_is_found_when_it_is_obvious(tmp_path, content, texts):
     [
         ("ask,answer\nIs it bad today?,It is bad today.", "The columns are 'ask', 'answer'"),
         ("id,ward\n1,North\n2,South", "The columns are 'id', 'ward'"),
+        pytest.param("a," * 30_000, "line 1 has over 20,000 cells", id="wide"),
         ("1,Cough then fever.\n2,Rest.", "line 1 does not look like a header"),
         ("The cough came back in May.\nRest.", "line 1 does not look like a header"),
         ("id,text\n1,Rest.\n2,Cough, then fever.", "line 3 has 3 cells, but the header has 2"),
@@ -99,7 +100,7 @@ def test_columns_can_be_named_and_joined(tmp_path):
     content = "key,Ask,answer\nk,Is it bad?,It is."
     corpus = read(tmp_path, "a.csv", content, column=["ask", "answer"], id_column="key")
     assert rows(corpus) == [("k", "Is it bad?\nIt is.", {"key": "k"})]
-    with pytest.raises(aw.AnnotatorError, match="no column 'body'. It has 'key', 'Ask'"):
+    with pytest.raises(aw.AnnotatorError, match=r"no column 'body'\. It has 'key', 'Ask'"):
         read(tmp_path, "a.csv", content, column="body")
 
 

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import subprocess
 import sys
 
@@ -210,8 +211,8 @@ def test_spacy_checks_and_trains_on_the_export(project, sample_corpus, tmp_path)
     assert "No entities consisting of or starting/ending with whitespace" in checked
     assert "No entities crossing sentence boundaries" in checked
     # Its one complaint is of the sample's size.
-    complaints = [line[:17] for line in checked.splitlines() if "✘" in line]
-    assert complaints == ["✘ Low number of e", "✘ 1 error"]
+    complaints = re.findall("✘ (Low number of examples|[\\w ]+)", checked)
+    assert complaints == ["Low number of examples", "1 error"]
     steps = ("--training.max_steps", "3", "--training.eval_frequency", "3", "--output", "trained")
     assert run("train", *paths, *steps).returncode == 0
     labels = spacy.load(tmp_path / "trained/model-last").get_pipe("ner").labels

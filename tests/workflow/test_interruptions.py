@@ -68,5 +68,5 @@ def test_an_export_that_was_killed_half_way_is_not_read_as_whole(project, tmp_pa
     project.export(tmp_path / "out")
     project.add({"b": "Drink."}, status="done")
     killed(tmp_path, "pathlib.Path.replace", 2, "export('out')")
-    with pytest.raises(aw.AnnotatorError, match="was interrupted. Run it again"):
+    with pytest.raises(aw.AnnotatorError, match=r"was interrupted\. Run it again"):
         aw.read(tmp_path / "out")

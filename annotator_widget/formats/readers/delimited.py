@@ -26,6 +26,7 @@ from annotator_widget.formats.text import BOM, LARGEST_FILE, lines_of
 
 # The last stands for none: a table of one column.
 _SEPARATORS = (",", ";", "\t", "|", "\x1f")
+_MOST_COLUMNS = 20_000
 _EXCELS_HINT = re.compile(rf'{BOM}?"?sep=([^\w\r\n"])"?[,;\t]*(?=[\r\n])')
 
 
@@ -56,7 +57,7 @@ def read_delimited(path: Path, text: str, reading: Reading) -> Iterator[Loaded]:
 def _sample(text: str, separator: str) -> list[Line]:
     cells = csv.reader(lines_of(text[: 2**20]), delimiter=separator)
     try:
-        return list(islice(filled(enumerate(cells)), SAMPLE))
+        return [(n, row[:_MOST_COLUMNS]) for n, row in islice(filled(enumerate(cells)), SAMPLE)]
     except csv.Error:
         return []
 
@@ -83,6 +84,8 @@ def _lines(path: Path, text: str, dialect: dict[str, Any]) -> Iterator[Line]:
     number = 1
     try:
         for cells in reader:
+            if len(cells) > _MOST_COLUMNS:
+                raise AnnotatorError(f"{path}, line {number} has over {_MOST_COLUMNS:,} cells.")
             yield number, cells
             number = reader.line_num + 1
     except csv.Error as error:

@@ -22,14 +22,16 @@ from annotator_widget.formats.text import read_bytes, require_size
 
 
 def read_workbook(path: Path, reading: Reading) -> Iterator[Loaded]:
-    """The sheets that name a text column, or else the only one that holds a table."""
+    """The first sheet that names a text column and those like it, or else the only table."""
     samples = {
         sheet: sample
         for sheet in _sheets(path)
         if sheet.sheet_state == "visible"
         and (sample := list(islice(filled(_lines(path, sheet)), SAMPLE)))
     }
-    named = [sheet for sheet, sample in samples.items() if find_header(sample, reading.options)[1]]
+    found = {sheet: find_header(sample, reading.options) for sheet, sample in samples.items()}
+    headers = {s: {*samples[s][at][1]} - {None} for s, (at, is_named) in found.items() if is_named}
+    named = [sheet for sheet, names in headers.items() if names == next(iter(headers.values()))]
     tables = [s for s, sample in samples.items() if sum(len(c) > 1 for _, c in sample) > 1]
     chosen = named or tables or list(samples)
     if len(chosen) > 1 and not named:
@@ -40,7 +42,7 @@ def read_workbook(path: Path, reading: Reading) -> Iterator[Loaded]:
     for sheet in samples:
         place = f"{path}, sheet {sheet.title!r}"
         if sheet not in chosen:
-            reading.notes.append(f"{place}: passed over, as it has no text column")
+            reading.notes.append(f"{place}: passed over, as it lacks the columns that were read")
             continue
         rows = named_rows(_lines(path, sheet), f"{place}, row", reading)
         if len(chosen) > 1:

@@ -20,6 +20,7 @@ from annotator_widget.formats.spacy_annotations import (
     RELATIONS,
     SPAN_GROUP,
     TUTORIAL_RELATIONS,
+    token_spans,
 )
 from annotator_widget.formats.text import read_bytes
 
@@ -75,11 +76,13 @@ def _record(doc: Doc, place: str) -> Record:
     given = {key: value for key, value in doc.user_data.items() if isinstance(key, str)}
     metadata = ours.get("metadata", {}) if ours else given
     id_ = PurePosixPath(ours["id"]) if ours else given.get("id")
-    record = Record(place, doc.text, id_, plain(metadata))
-    record.tokens = tuple((t.idx, t.idx + len(t)) for t in doc if not t.text.isspace())
+    record = Record(place, text := doc.text, id_, plain(metadata))
+    spans = token_spans(doc)
+    visible = [None if text[start:end].isspace() else (start, end) for start, end in spans]
+    record.tokens = tuple(filter(None, visible))
     if doc.has_annotation("SENT_START"):
-        words = ([t for t in sentence if not t.text.isspace()] for sentence in doc.sents)
-        record.ranges = tuple((w[0].idx, w[-1].idx + len(w[-1])) for w in words if w)
+        words = (list(filter(None, visible[s.start : s.end])) for s in doc.sents)
+        record.ranges = tuple((own[0][0], own[-1][1]) for own in words if own)
     marks = [Mark(span.start, span.label_, (span.start_char, span.end_char)) for span in doc.ents]
     for name, group in doc.spans.items():
         marks += [

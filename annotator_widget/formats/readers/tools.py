@@ -36,6 +36,8 @@ def take_annotations(
         _label_studio(record, row, reading)
         return
     lists = [name for name, value in fields.items() if isinstance(value, list)]
+    if not lists and "_input_hash" not in fields:
+        return
     for name in lists:
         if _holds_spans(name, fields[name]):
             items = fields.pop(name)

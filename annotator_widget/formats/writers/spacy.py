@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import spacy
@@ -22,6 +21,7 @@ from annotator_widget.formats.spacy_annotations import (
     SPAN_GROUP,
     TUTORIAL_RELATIONS,
     annotate_doc,
+    token_spans,
 )
 from annotator_widget.formats.tagging import cut_at_entities
 from annotator_widget.formats.writers.job import Job, Selection
@@ -60,11 +60,10 @@ def write(job: Job, part: str, selections: Iterable[Selection]) -> None:
 def _tokenized(document: Document, nlp: Language, has_tokenizer: bool) -> Doc:
     """With a token's edge at each edge of an entity or a sentence, and the text unaltered."""
     text = document.text
-    tokens: Sequence[Any] = document.tokens
+    tokens: Sequence[Span] = document.tokens
     if not tokens and has_tokenizer:
         doc = nlp.tokenizer(text)
-        starts, lengths = doc.to_array(["IDX", "LENGTH"]).reshape(-1, 2).T.tolist()
-        tokens = [(start, start + n) for start, n in zip(starts, lengths, strict=True)]
+        tokens = token_spans(doc)
     spans = list(tokens or word_spans(text))
     cut = cut_at_entities(spans, document.annotations.entities, text, document.ranges)
     if cut is spans and not document.tokens and has_tokenizer:

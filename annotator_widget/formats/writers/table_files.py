@@ -67,6 +67,8 @@ def _write_xlsx(job: Job, part: str, prefix: str, tables: Sequence[Table]) -> No
                         sheet.write_string(number, column, str(cell))
                         if len(str(cell)) > _EXCEL_CHARACTERS:
                             job.lost["end of a text too long for a cell"] += 1
+                    elif type(cell) is int:
+                        sheet.write_number(number, column, cell)
                     elif cell is not None:
                         sheet.write(number, column, cell)
 
