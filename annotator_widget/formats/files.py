@@ -79,7 +79,7 @@ def _read_folder(folder: Path, listing: Listing, reading: Reading) -> Iterator[L
 
 
 def _read_texts(source: Path, listing: Listing, reading: Reading) -> Iterator[Loaded]:
-    brat = BratReader(source, reading)
+    brat, is_alone = BratReader(source, reading), not source.is_dir()
     if not any(".txt" in files for files in listing.documents):
         raise AnnotatorError(f"Found no .txt file for {source}.")
     for files in listing.documents:
@@ -87,16 +87,20 @@ def _read_texts(source: Path, listing: Listing, reading: Reading) -> Iterator[Lo
             reading.notes += [f"{path}: left out, as it has no .txt" for path in files.values()]
             continue
         text = reading.text_of(files[".txt"])
-        name = _told_by_content(text, reading.options) if len(files) == 1 else None
+        name = _told_by_content(text, reading.options, is_alone) if len(files) == 1 else None
         if name is None or brat.is_exported(files):
             yield brat.document(files, text)
-        else:
+            continue
+        try:
             yield from _read_file(Path(files[".txt"]), name, reading, text)
+        except AnnotatorError as error:
+            told = f"It was taken for {name}; format='text' (--format text) reads it as it is."
+            raise AnnotatorError(f"{error} {told}") from error
     reading.declared = reading.declared.merged(brat.schema())
 
 
-def _told_by_content(text: str, options: ReadOptions) -> str | None:
-    """PubMed, PubTator, CoNLL and Excel all save `.txt` files."""
+def _told_by_content(text: str, options: ReadOptions, is_alone: bool) -> str | None:
+    """PubMed, PubTator and CoNLL come as `.txt`; one named by itself may also hold records."""
     head = text[:_HEAD]
     if options.format is not None:
         return None
@@ -106,9 +110,9 @@ def _told_by_content(text: str, options: ReadOptions) -> str | None:
         return "pubtator"
     if conll.looks_like_conll(head):
         return "conll"
-    if head.lstrip(f"{BOM} \r\n").startswith('{"'):
+    if is_alone and head.lstrip(f"{BOM} \r\n").startswith('{"'):
         return "json"
-    return "csv" if delimited.looks_like_table(head, options) else None
+    return "csv" if is_alone and delimited.looks_like_table(head, options) else None
 
 
 def _documents(path: Path, name: str, reading: Reading, text: str | None) -> Iterator[Loaded]:

@@ -48,3 +48,5 @@ def test_a_bad_line_is_named(tmp_path, content, told):
 
 def test_a_text_that_only_looks_like_an_export_can_be_read_as_it_is(tmp_path):
     assert read(tmp_path, "a.txt", MEDLINE, format="text").documents[0].text == MEDLINE
+    with pytest.raises(aw.AnnotatorError, match="It was taken for medline; format='text'"):
+        read(tmp_path, "a.txt", "PMID- 1 is the first paper.\nIt is old.")

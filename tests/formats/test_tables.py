@@ -117,6 +117,11 @@ def test_what_is_missing_in_a_frame_is_no_text_and_no_metadata():
     assert [d.metadata for d in aw.read(frame).documents] == [{"n": 1, "when": "2021-03-04"}, {}]
 
 
+def test_a_note_with_tabs_in_a_folder_stays_a_text(tmp_path):
+    note = "Note\tDate\nRest at home\tMonday\n"
+    assert rows(aw.read(write_files(tmp_path, {"a.txt": note}))) == [("a", note, {})]
+
+
 def test_a_folder_without_texts_is_read_for_its_tables(tmp_path):
     strays = {".DS_Store": b"\0", ".ipynb_checkpoints/a.csv": TABLE, "~$b.xlsx": b"\0"}
     write_files(tmp_path, {"a.csv": TABLE, "README.txt": "About.", **strays})

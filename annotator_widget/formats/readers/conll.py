@@ -35,7 +35,8 @@ class _Layout:
 def looks_like_conll(head: str) -> bool:
     rows = list(islice(_sample(head), 200))[:-1]
     tags = [row[-1] for row in rows if len(row) == len(rows[0]) > 1 and TAG.fullmatch(row[-1])]
-    return len(tags) >= 0.9 * len(rows) and (len(tags) >= 20 or any("-" in tag for tag in tags))
+    is_telling = len(tags) >= 20 or any("-" in tag for tag in tags)
+    return len(tags) >= 0.9 * len(rows) and is_telling and "O" in tags
 
 
 def read_conll(path: Path, text: str, reading: Reading) -> Iterator[Loaded]:

@@ -32,9 +32,16 @@ _EXCELS_HINT = re.compile(rf'{BOM}?"?sep=([^\w\r\n"])"?[,;\t]*(?=[\r\n])')
 
 def looks_like_table(head: str, options: ReadOptions) -> bool:
     """Excel saves a tab-separated table as `.txt`."""
-    first = next(lines_of(head), "").rstrip().split("\t")
-    is_header = len(first) > 1 and all(map(could_be_name, first))
-    return bool(options.columns) or (is_header and any(names_text(n, options) for n in first))
+    for separator in _SEPARATORS if options.columns else "\t":
+        rows = [cells for _, cells in _sample(head, separator)[:3]]
+        is_even = len(rows) > 1 and len(rows[0]) == len(rows[1]) > 1
+        if (
+            is_even
+            and all(map(could_be_name, rows[0]))
+            and any(names_text(n, options) for n in rows[0])
+        ):
+            return True
+    return False
 
 
 def read_delimited(path: Path, text: str, reading: Reading) -> Iterator[Loaded]:

@@ -37,7 +37,7 @@ def _write_csv(job: Job, part: str, prefix: str, tables: Sequence[Table]) -> Non
     for table in tables:
         path = job.file(f"{prefix}{table.name}.csv")
         # Excel needs the byte order mark to know UTF-8.
-        with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
+        with path.open("w", encoding="utf-8-sig", newline="") as file:
             writer, width = csv.writer(file), len(table.columns)
             for row in (table.columns, *table.rows):
                 writer.writerow([*map(inert, row), *[None] * (width - len(row))])
@@ -79,7 +79,8 @@ def _write_parquet(job: Job, part: str, prefix: str, tables: Sequence[Table]) ->
 
     def array(name: str, cells: Sequence[Any]) -> Any:
         try:
-            return pyarrow.array(cells, _TYPES.get(name, None if any(cells) else "string"))
+            is_empty = all(cell is None for cell in cells)
+            return pyarrow.array(cells, _TYPES.get(name, "string" if is_empty else None))
         except (pyarrow.ArrowException, OverflowError):
             # Metadata from several sources can mix numbers and text.
             return pyarrow.array([None if cell is None else str(cell) for cell in cells])

@@ -30,7 +30,7 @@ def write(job: Job, part: str, selections: Iterable[Selection]) -> None:
     rows: dict[str, list[tuple[Any, ...]]] = {name: [] for name in _COLUMNS}
     keys: dict[str, None] = {}
     for selection in selections:
-        metadata = {key: _cell(value) for key, value in selection.document.metadata.items()}
+        metadata = {_cell(key): _cell(value) for key, value in selection.document.metadata.items()}
         keys |= dict.fromkeys(metadata)
         # Rows from before a key was first seen are shorter; the writers pad them.
         extra = tuple(map(metadata.get, keys))
@@ -73,4 +73,7 @@ def _credit(one: Entity | Relation) -> tuple[Any, ...]:
 
 
 def _cell(value: Any) -> Any:
+    if isinstance(value, str):
+        # JSON can hold half of a character, which no table can.
+        return value.encode(errors="backslashreplace").decode()
     return to_json(value).decode() if isinstance(value, list | dict) else value
