@@ -118,7 +118,7 @@ class Project:
     @property
     def labels(self) -> Labels:
         """Add, rename, merge, recolour, describe and delete labels."""
-        return Labels(self._workspace, self._workspace.annotator)
+        return Labels(self._workspace, self._workspace.acting)
 
     @property
     def suggesters(self) -> Suggesters:
@@ -224,7 +224,7 @@ class Project:
 
     def undo(self) -> None:
         """Take back your last `everywhere`, or renaming, merging or deleting of a label."""
-        print(undo(self._workspace, self._workspace.annotator))
+        print(undo(self._workspace, self._workspace.acting))
 
     def export(
         self,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, RowMapping, func, select
+from sqlalchemy import ColumnElement, Connection, Executable, RowMapping, func, select
 
 from annotator_widget.corpus.documents import STATUSES
 from annotator_widget.store.annotations import IS_BEGUN, count_annotations
@@ -38,6 +38,10 @@ def list_annotated_documents(connection: Connection) -> Sequence[int]:
 def list_sentences(
     connection: Connection, statuses: Sequence[str] = STATUSES, *which: ColumnElement[bool]
 ) -> Sequence[Any]:
+    return connection.execute(sentence_listing(statuses, *which)).all()
+
+
+def sentence_listing(statuses: Sequence[str], *which: ColumnElement[bool]) -> Executable:
     """With the document's name, the flag and the note, in the order of the documents."""
     columns = sentences.c["start", "end", "text", "status", "annotator", "disputed"]
     remark = (func.coalesce(remarks.c.flagged, False), func.coalesce(remarks.c.note, ""))
@@ -45,7 +49,7 @@ def list_sentences(
     query = query.select_from(sentences.join(documents).outerjoin(remarks))
     # As "not in", so that the planner goes by the documents.
     query = query.where(sentences.c.status.not_in(sorted({*STATUSES} - {*statuses})))
-    return connection.execute(query.order_by(sentences.c.document_id, sentences.c.start)).all()
+    return query.order_by(sentences.c.document_id, sentences.c.start)
 
 
 def in_documents(ids: Sequence[int]) -> ColumnElement[bool]:

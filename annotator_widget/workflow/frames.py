@@ -12,7 +12,7 @@ from annotator_widget.corpus.annotations import Entity, Relation
 from annotator_widget.corpus.documents import STATUSES
 from annotator_widget.store import listings
 from annotator_widget.store.annotations import read_annotations
-from annotator_widget.store.bulk import chunks
+from annotator_widget.store.bulk import chunks, plain_rows
 from annotator_widget.workflow.workspace import Workspace
 
 _DOCUMENTS_AT_ONCE = 500
@@ -29,10 +29,10 @@ def sentence_frame(workspace: Workspace) -> pd.DataFrame:
     parts = []
     for some in chunks(ids, _DOCUMENTS_AT_ONCE):
         with workspace.database.reading() as connection:
-            found = listings.list_sentences(connection, STATUSES, listings.in_documents(some))
-        parts.append(
-            np.array([*map(tuple, found)], dtype=object).reshape(-1, len(_SENTENCE_COLUMNS))
-        )
+            found = plain_rows(
+                connection, listings.sentence_listing(STATUSES, listings.in_documents(some))
+            )
+        parts.append(np.array(found, dtype=object).reshape(-1, len(_SENTENCE_COLUMNS)))
     frame = pd.DataFrame(np.concatenate(parts) if parts else [], columns=_SENTENCE_COLUMNS)
     return frame.infer_objects().astype({"disputed": bool, "flagged": bool})
 

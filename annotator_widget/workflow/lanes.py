@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from annotator_widget.corpus.errors import AnnotatorError
 from annotator_widget.store import batches, holds
 from annotator_widget.store.batches import Batch, Item, Reason
-from annotator_widget.store.sentences import read_statuses
+from annotator_widget.store.sentences import read_statuses, read_texts
 from annotator_widget.workflow.offers import Offers
 from annotator_widget.workflow.queue import next_items
 from annotator_widget.workflow.routes import Route
@@ -76,6 +76,12 @@ class Lane:
         served = batches.served(connection, self._annotator, self.key)
         waiting = len(self.route.sentences) - sum(id_ in self.route.sentences for id_ in served)
         return waiting + len(recent[0].unfinished) if recent else waiting
+
+    def coming_texts(self, connection: Connection) -> list[str]:
+        """What is left of the batch in hand, and what the ranking has next."""
+        current, update = self.current(connection), self._offers.update
+        ids = [*(current.unfinished if current else ()), *(update.ranking.queue if update else ())]
+        return list(read_texts(connection, ids).values())
 
     def move_on(
         self, connection: Connection, active: bool = False, after: int | None = None

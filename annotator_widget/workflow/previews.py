@@ -19,8 +19,8 @@ class Occurrences:
     """Where a term or a pair would be labelled. Nothing changes until `apply`."""
 
     def __init__(self, workspace: Workspace, pattern: Pattern) -> None:
-        self._workspace, self._pattern = workspace, pattern
-        found = everywhere.preview(workspace, workspace.annotator, pattern, None).occurrences
+        self._workspace, self._pattern, self._annotator = workspace, pattern, workspace.acting
+        found = everywhere.preview(workspace, self._annotator, pattern, None).occurrences
         self._keys = dict(enumerate(occurrence.key for occurrence in found))
         columns = ["before", "match", "after", "replaces", "status", "document", "sentence"]
         self.table = pd.DataFrame([*map(_row, found)], columns=columns)
@@ -31,7 +31,7 @@ class Occurrences:
         if unknown := (chosen | skip) - self._keys.keys():
             raise AnnotatorError(f"The preview has no row {unknown.pop()!r}.")
         keys = [self._keys[row] for row in chosen - skip]
-        return everywhere.apply(self._workspace, self._workspace.annotator, self._pattern, keys)
+        return everywhere.apply(self._workspace, self._annotator, self._pattern, keys)
 
     def __len__(self) -> int:
         return len(self.table)

@@ -14,7 +14,7 @@ from annotator_widget.store import batches, holds
 from annotator_widget.store.batches import Item
 from annotator_widget.store.history import Version, read_versions
 from annotator_widget.store.properties import read_property, read_schema
-from annotator_widget.store.sentences import count_sentences, read_statuses, read_texts
+from annotator_widget.store.sentences import count_sentences, read_statuses
 from annotator_widget.store.steps import Step, find_step
 from annotator_widget.workflow import boundaries, editing, everywhere, steps
 from annotator_widget.workflow.assistant import Assistant
@@ -123,7 +123,7 @@ class Sitting:
         if self._offers.own.predict(self._coming_texts()[:1]):
             self.refresh()
         self._predict_ahead()
-        self._background.request()
+        self._relearn()
 
     def visit(self, sentence_id: int, offer: Annotations) -> None:
         """Remember the sentence on screen, and hold on to the suggestions that it shows."""
@@ -154,7 +154,7 @@ class Sitting:
                 connection, True, edit.sentence_id
             )
         if stored.affects_models or opened:
-            self._background.request()
+            self._relearn()
         if opened:
             self._predict_ahead()
         return stored
@@ -163,7 +163,7 @@ class Sitting:
         with self._writing() as connection:
             ids = editing.finish_identical(connection, self.annotator, sentence_id)
             self._lane.move_on(connection, active=True)
-        self._background.request()
+        self._relearn()
         return len(ids)
 
     def remark(
@@ -229,6 +229,10 @@ class Sitting:
             self._lane.move_on(connection, active=True)
         self._workspace.changed()
 
+    def _relearn(self) -> None:
+        self._workspace.acting = self.annotator
+        self._background.request()
+
     def _prepare(self) -> None:
         self._offers.own.prepare(self._workspace)
         with self._workspace.database.reading() as connection:
@@ -237,13 +241,8 @@ class Sitting:
     def _coming_texts(self) -> list[str]:
         if not self._offers.own.models:
             return []
-        with self.lock, self._workspace.database.reading() as connection:
-            current, update = self._lane.current(connection), self._offers.update
-            ids = [
-                *(current.unfinished if current else ()),
-                *(update.ranking.queue if update else ()),
-            ]
-            return list(read_texts(connection, ids).values())
+        with self._workspace.database.reading() as connection:
+            return self._lane.coming_texts(connection)
 
     def _predict_ahead(self) -> None:
         self._offers.own.predict_later(self._coming_texts(), self._workspace.notify)

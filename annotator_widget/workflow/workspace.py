@@ -90,6 +90,8 @@ class Workspace:
     def __init__(self, folder: Path, address: str | None = None) -> None:
         self.folder = folder
         self.annotator = _login_name()
+        # The name that was last annotated under here. The models serve that annotator's batch.
+        self.acting = self.annotator
         self.database, self.id = open_database(folder, address)
         self.settings = Settings()
         self._watchers: dict[object, tuple[Callable[[], None], Callable[[], None]]] = {}
@@ -122,7 +124,7 @@ class Workspace:
         return Retraining(
             self.database,
             self.language,
-            self.annotator,
+            self.acting,
             self.settings,
             self._engine_token,
         )

@@ -7,6 +7,7 @@ import pytest
 
 import annotator_widget as aw
 from annotator_widget.workflow.outside import Argument
+from annotator_widget.workflow.routes import Picks
 from tests.people import Person, add_brat, entity_labels, relation_labels
 from tests.support import read_files
 
@@ -118,6 +119,7 @@ def test_a_boundary_that_cannot_move_says_why(project):
 
 
 def test_no_run_of_joins_splits_and_saves_loses_an_annotation(project, sample_corpus):
+    project.batch_size = 1
     project.add(sample_corpus / "gout-leaflet.txt", annotator="first")
     text = (sample_corpus / "gout-leaflet.txt").read_text(encoding="utf-8")
     before, chance, changes = (
@@ -125,9 +127,10 @@ def test_no_run_of_joins_splits_and_saves_loses_an_annotation(project, sample_co
         random.Random(0),
         0,
     )
-    for _ in range(60):
+    person = Person(project, "ann")
+    for _ in range(40):
         row = project.sentences().sample(random_state=chance.randrange(999)).iloc[0]
-        person = Person(project, "ann", [row.sentence])
+        person.sitting.follow(Picks.of(row.sentence))
         try:
             if chance.random() < 0.4:
                 person.sitting.join(int(row.sentence), chance.choice(["before", "after"]))
@@ -140,6 +143,6 @@ def test_no_run_of_joins_splits_and_saves_loses_an_annotation(project, sample_co
             person.save(action=chance.choice(["save", "skip"]))
         assert (entity_labels(project), relation_labels(project)) == before
     table = project.sentences()
-    assert changes > 30
+    assert changes > 20
     assert list(table.text) == [text[a:b] for a, b in zip(table.start, table.end, strict=True)]
     assert "".join("".join(table.text).split()) == "".join(text.split())

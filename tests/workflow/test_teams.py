@@ -6,7 +6,7 @@ import annotator_widget as aw
 from annotator_widget.store.holds import HOLD_SECONDS
 from annotator_widget.workflow.reviewing import Review
 from tests.people import Person, add_brat, entity_labels, relation_labels, suggestions
-from tests.support import read_files
+from tests.support import WordListEngine, read_files
 
 TEXT = "Aspirin eases high fever and pain."
 ANN = (
@@ -48,6 +48,16 @@ def test_people_get_different_sentences_until_one_leaves(study, monkeypatch):
     assert ann.send("save", stale, aw.Annotations()).clashed
     ann.sitting.refresh()
     assert (ann.texts, entity_labels(study)) == ([], [("One", "Number"), ("Two", "Count")])
+
+
+def test_someone_who_gives_a_name_gets_suggestions_and_their_own_undo(open_project):
+    project = open_project(engine=WordListEngine({"pain": ("Sign", 0.9)}))
+    project.add([TEXT])
+    ann = Person(project, "ann")
+    ann.wait_for_models()
+    assert suggestions(ann.card()) == {"pain": "Sign"}
+    step = project.everywhere("aspirin", "Drug").apply()
+    assert (ann.screen.undoable, list(project.entities().author)) == (step.summary, ["ann"])
 
 
 def test_a_share_is_read_twice_and_no_more(open_project):
