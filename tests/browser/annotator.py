@@ -40,11 +40,13 @@ class Annotator:
         self.lab = lab
         self.page = lab.page
         self.root = lab.page.locator(".aw-root").nth(view)
-        self.text = self.root.locator(".aw-text")
-        self.entities = self.root.locator(".aw-entity-label")
-        self.arcs = self.root.locator(".aw-arc")
+        self.text = self.root.locator(".aw-body .aw-text")
+        self.entities = self.root.locator(".aw-body .aw-entity-label")
+        self.arcs = self.root.locator(".aw-body .aw-arc")
         self.suggestions = self.root.locator(".aw-label.aw-suggested")
         self.saving = self.root.locator(".aw-saving")
+        self.summary = self.root.locator(".aw-summary")
+        self.drawer = self.root.locator(".aw-drawer")
         self.notices = self.root.get_by_role("status")
         self.folder = lab.folder / uuid4().hex
 
@@ -67,7 +69,7 @@ class Annotator:
         self.create(self.write(files), **options)
         # What a model suggests would depend on how far it has got.
         self.lab.python("project.suggestions = 'off'")
-        self.show("project.sentences().text.tolist()")
+        self.show("project.sentences()")
 
     def show(self, argument: str = "") -> None:
         self._display(f"project.annotate({argument})")
@@ -83,7 +85,7 @@ class Annotator:
     def _display(self, code: str) -> None:
         self.lab.run_cell(code)
         expect(self.root).to_be_visible()
-        expect(self.root.locator(".aw-line, .aw-empty:not([hidden])").first).to_be_visible()
+        expect(self.root.locator(".aw-line, .aw-empty").first).to_be_visible()
         self.root.focus()
 
     def press(self, *keys: str) -> None:
@@ -119,7 +121,7 @@ class Annotator:
     def type_label(self, name: str) -> None:
         self.press("l")
         self.page.keyboard.insert_text(name)
-        self.press("Enter")
+        self.press("Shift+Enter")
 
     def label(self, phrase: str, name: str, occurrence: int = 0) -> None:
         self.mark(phrase, occurrence)

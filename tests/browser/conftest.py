@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from tests.browser.annotator import Annotator
@@ -18,6 +16,4 @@ def widget(lab):
     yield Annotator(lab)
     lab.command("notebook:clear-all-cell-outputs")
     lab.python("if 'project' in globals(): project.close()")
-    errors = [error for error in lab.script_errors if re.search("annotator-widget/|blob:", error)]
-    lab.script_errors.clear()
-    assert errors == []
+    assert lab.take_own_errors() == []

@@ -10,13 +10,14 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin
 
 import nbformat
-from playwright.sync_api import Page, expect, sync_playwright
+from playwright.sync_api import Browser, Page, Playwright, expect, sync_playwright
 
 REPOSITORY = Path(__file__).parents[2]
 PATIENCE_SECONDS = 90
@@ -44,6 +45,11 @@ class Lab:
         self.folder = folder
         self.script_errors: list[str] = []
         page.on("pageerror", lambda error: self.script_errors.append(error.stack or error.message))
+
+    def take_own_errors(self) -> list[str]:
+        """Those thrown by the widget's scripts since the last call."""
+        errors, self.script_errors[:] = self.script_errors[:], []
+        return [error for error in errors if "annotator-widget/" in error or "blob:" in error]
 
     def wait_for_kernel(self) -> None:
         self.page.wait_for_function(
@@ -96,10 +102,29 @@ class Lab:
         self.page.reload()
         self.wait_for_kernel()
 
+    @contextmanager
+    def in_notebook_7(self, name: str, outputs: Sequence[Any] = ()) -> Iterator[Lab]:
+        """Open a new notebook in Jupyter Notebook 7. Any `outputs` in it are untrusted."""
+        _write_notebook(self.folder / name, outputs)
+        other = Lab(self.page.context.new_page(), self.folder)
+        try:
+            other.page.goto(urljoin(self.page.url, f"/notebooks/{name}"))
+            other.wait_for_kernel()
+            yield other
+            other.kernel("shutdown()")
+        finally:
+            other.page.close()
+
     def cell_sources(self) -> list[list[str]]:
         return self.page.evaluate(
             "jupyterapp.shell.currentWidget.model.toJSON().cells.map(c => [c.cell_type, c.source])"
         )
+
+
+def _write_notebook(path: Path, outputs: Sequence[Any] = ()) -> None:
+    kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    cells = [nbformat.v4.new_code_cell(outputs=list(outputs)), nbformat.v4.new_code_cell()]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernelspec}), path)
 
 
 @contextmanager
@@ -119,6 +144,7 @@ def _server(home: Path, folder: Path) -> Iterator[str]:
         *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
         f"--ServerApp.root_dir={folder}",
         "--LabApp.extension_manager=readonly",
+        "--JupyterNotebookApp.expose_app_in_browser=True",
     ]
     with (home / "server.log").open("w") as log:
         command = [sys.executable, "-m", "jupyterlab", *options]
@@ -139,23 +165,25 @@ def _server(home: Path, folder: Path) -> Iterator[str]:
             server.kill()
 
 
+def launch_chromium(playwright: Playwright) -> Browser:
+    executable = os.environ.get("CHROMIUM") or next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None
+    )
+    return playwright.chromium.launch(executable_path=executable, args=_BROWSER_FLAGS)
+
+
 @contextmanager
 def open_lab(home: Path, *, scale: float = 1) -> Iterator[Lab]:
     """Start a server with all its files under `home`, and open a notebook in it."""
     folder = home / "work"
     folder.mkdir()
-    kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    cells = [nbformat.v4.new_code_cell(), nbformat.v4.new_code_cell()]
-    notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernelspec})
-    nbformat.write(notebook, folder / "test.ipynb")
-    executable = os.environ.get("CHROMIUM") or next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None
-    )
+    _write_notebook(folder / "test.ipynb")
     with _server(home, folder) as url, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=executable, args=_BROWSER_FLAGS)
+        browser = launch_chromium(playwright)
         viewport = {"width": 1440, "height": 1100}
-        page = browser.new_page(viewport=viewport, device_scale_factor=scale)
-        page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        context = browser.new_context(viewport=viewport, device_scale_factor=scale)
+        context.set_default_timeout(PATIENCE_SECONDS * 1000)
+        page = context.new_page()
         expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 3)
         lab = Lab(page, folder)
         page.goto(url)

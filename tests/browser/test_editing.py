@@ -127,3 +127,38 @@ def test_slips_are_caught(widget):
     widget.drag(widget.find("pain"), widget.find("Aspirin"))
     expected = {"Drug 0 7\tAspirin", "Sign 14 18\tpain", "eases Arg1:T1 Arg2:T2"}
     assert records(widget.save_and_export()) == expected
+
+
+def test_boundaries_move_by_handle_and_by_key(widget):
+    widget.start("Very severe chest pains began.", "T1\tSign 12 17\tchest\n")
+    widget.entities.click()
+    handles = widget.root.locator(".aw-handle")
+    widget.drag(handles.last, widget.find("pains", last=True))
+    widget.drag(handles.first, widget.find("Very"))
+    expect(widget.summary).to_contain_text("Very severe chest pains")
+    widget.press("]", ".", ",", "Alt+,")
+    assert widget.save_and_export() == ["T1\tSign 5 22\tsevere chest pain"]
+
+
+def test_the_link_button_ends_where_the_user_clicks(widget):
+    lines = ["T1\tSign 0 5\tCough", "T2\tSign 7 12\tfever", "T3\tSign 16 20\trash"]
+    widget.start("Cough, fever or rash.", "\n".join([*lines, ""]))
+    widget.button("Sign: Cough").click()
+    widget.button("link").click()
+    widget.button("Sign: rash").click()
+    widget.type_label("with")
+    widget.button("reverse").click()
+    assert widget.save_and_export() == [*lines, "R1\twith Arg1:T3 Arg2:T1"]
+
+
+def test_a_few_letters_find_one_of_fifty_labels(widget, lab):
+    widget.start("Aspirin eases pain.")
+    names = [f"Kind {n}" for n in range(48)] + ["Side effect", "Médicament"]
+    lab.python(f"project.schema = aw.Schema({names!r})")
+    expect(widget.button("40 more")).to_be_visible()
+    for word, letters in [("Aspirin", "med"), ("pain", "se")]:
+        widget.mark(word)
+        widget.page.keyboard.type(f"l{letters}\n")
+    expect(widget.button("Médicament: Aspirin")).to_be_visible()
+    expect(widget.button("Side effect: pain")).to_be_visible()
+    assert lab.python(value="len(project.schema.entities)") == 50

@@ -114,15 +114,16 @@ def test_a_reload_comes_back_to_the_draft(widget, lab):
     assert exported_drugs(widget) == DRUGS
 
 
-def test_a_stale_view_gives_way_to_the_other_and_says_so(widget, lab):
+def test_two_views_of_one_widget_mirror_each_other(widget, lab):
     widget.create(widget.write({"a.txt": TEXT}))
     lab.run_cell("shown = project.annotate(project.sentences()); display(shown, shown)")
     first, second = (Annotator(lab, view) for view in (0, 1))
     first.label("Aspirin", "Drug")
     first.expect_saved()
-    second.label("given", "Verb")
-    expect(second.notices).to_contain_text("changed in another window")
     expect(second.entities).to_have_text(["Drug"])
+    second.label("given", "Verb")
+    expect(first.entities).to_have_count(2)
+    expect(second.notices).to_be_empty()
 
 
 def test_a_dead_worker_is_reported_while_saving_goes_on(widget, lab):

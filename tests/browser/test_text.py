@@ -72,6 +72,23 @@ def test_right_to_left_words_keep_their_order_and_take_arcs(widget):
     }
 
 
+@pytest.mark.parametrize(
+    ("text", "keys", "record"),
+    [
+        ("Anti-TNF/IL-6 therapy failed.", "→→→→→⇒⇒", "9 13\tIL-6"),
+        ("患者服用布洛芬后头痛缓解。", "→→→→→⇒⇒", "4 7\t布洛芬"),
+        ("החולה קיבל Aspirin בבוקר", "←←⇐", "6 18\tקיבל Aspirin"),
+    ],
+    ids=["inside-a-token", "chinese", "right-to-left"],
+)
+def test_arrows_move_the_way_that_the_text_is_read(widget, text, keys, record):
+    names = {"→": "ArrowRight", "←": "ArrowLeft", "⇒": "Shift+ArrowRight", "⇐": "Shift+ArrowLeft"}
+    widget.start(text)
+    widget.press(*(names[key] for key in keys))
+    widget.type_label("Thing")
+    assert widget.save_and_export() == [f"T1\tThing {record}"]
+
+
 def test_markup_is_shown_as_typed(widget):
     text = "dose <b>low</b> if a<b & p<0.05"
     name = "<b>a&amp;"
@@ -79,10 +96,14 @@ def test_markup_is_shown_as_typed(widget):
     widget.create(widget.write({f"{name}.txt": text, f"{name}.ann": note}), status="draft")
     widget.show()
     widget.label("low", text)
-    widget.button("Dose: dose").click()
-    widget.press("Delete")
+    widget.button("Dose ✎: dose").click()
+    expect(widget.summary).to_contain_text(text)
+    widget.press("Delete", "Shift+C")
+    widget.page.keyboard.type(f"{text}\n")
+    expect(widget.root.locator(".aw-note")).to_contain_text(text)
+    widget.press("m")
+    expect(widget.drawer.get_by_label(f"Name of {text}")).to_have_value(text)
     expect(widget.text).to_have_text(text)
     expect(widget.entities).to_have_text([text])
-    expect(widget.notices).to_contain_text(text)
     expect(widget.root.locator(".aw-place")).to_contain_text(name)
     expect(widget.root.locator("b")).to_have_count(0)

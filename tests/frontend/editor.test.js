@@ -107,3 +107,73 @@ test("an edit reopens a done sentence, and undoing it finishes it again", () => 
   editor.travel("redo");
   assert.equal(view.sent.map(({ type }) => type).join(), "draft,save,draft");
 });
+
+/** @param {ReturnType<typeof open>["editor"]} editor */
+const marked = (editor) => editor.spans?.flat();
+
+test("the cursor selects the entity that it lands on, and Space goes round to the bare word", () => {
+  const whole = entity("both", "Condition", [14, 28]);
+  const { editor } = open({ entities: [...LABELLED, whole] });
+  editor.move(1);
+  editor.move(1);
+  assert.deepEqual([marked(editor), editor.unlabelled], [[8, 13], false]);
+  editor.move(1);
+  const round = [0, 1, 2, 3].map(() => {
+    const { id } = editor;
+    editor.cycle();
+    return id;
+  });
+  assert.deepEqual(round, ["pain", "both", null, "pain"]);
+});
+
+test("a selection grows and shrinks by words, and then by characters", () => {
+  const { editor } = open({});
+  editor.move(1);
+  for (const direction of /** @type {const} */ ([1, 1, -1]))
+    editor.move(direction, { extend: true });
+  assert.deepEqual(marked(editor), [0, 13]);
+  editor.move(-1, { extend: true, byCharacter: true });
+  assert.deepEqual([marked(editor), editor.unlabelled], [[0, 12], true]);
+});
+
+test("a boundary never empties an entity, and passes over an identical one", () => {
+  const { editor } = open({ entities: [...LABELLED, entity("long", "Condition", [14, 22])] });
+  editor.select("pain");
+  editor.moveEdge(1, -1, false);
+  assert.deepEqual(marked(editor), [14, 18]);
+  editor.moveEdge(1, 1, false);
+  assert.deepEqual([editor.id, marked(editor)], ["pain", [14, 28]]);
+});
+
+test("a fragment is added after holding, joins its neighbour over a space, and can be dropped", () => {
+  const { editor } = open({ entities: LABELLED });
+  editor.select("drug");
+  for (const steps of [1, 3]) {
+    editor.hold();
+    for (let step = 0; step < steps; step++) editor.move(1);
+    editor.release();
+  }
+  assert.deepEqual([editor.id, marked(editor)], ["drug", [0, 13, 23, 28]]);
+  editor.dropFragment();
+  assert.deepEqual(marked(editor), [0, 13]);
+});
+
+test("aiming a link stops only at entities that the schema lets it join", () => {
+  const { editor } = open({ entities: [...LABELLED, entity("verb", "Drug", [8, 13])] });
+  editor.select("drug");
+  editor.startLink();
+  const targets = /** @type {const} */ ([1, 1, -1, -1]).map((direction) => {
+    editor.move(direction);
+    return editor.ends?.target.id;
+  });
+  assert.deepEqual(targets, ["fever", "fever", "pain", "pain"]);
+});
+
+test("correcting a guessed label is undone with the drawing", () => {
+  const { view } = open({});
+  const editor = view.mark([0, 7], "Condition");
+  editor.guessed = editor.id;
+  editor.label("Drug");
+  editor.travel("undo");
+  assert.deepEqual(view.last.entities, []);
+});

@@ -2,10 +2,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { roundedPath } from "../../annotator_widget/widgets/frontend/layout/arcs.js";
 import { breakLines } from "../../annotator_widget/widgets/frontend/layout/lines.js";
-import {
-  GUTTER,
-  TEXT_HEIGHT,
-} from "../../annotator_widget/widgets/frontend/layout/metrics.js";
+import { GUTTER, TEXT_HEIGHT } from "../../annotator_widget/widgets/frontend/layout/metrics.js";
 import { cutPieces, nestFragments } from "../../annotator_widget/widgets/frontend/layout/pieces.js";
 import { composeScene, entitiesAt } from "../../annotator_widget/widgets/frontend/layout/scene.js";
 import { mergeSpans, overlap } from "../../annotator_widget/widgets/frontend/text.js";

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { chordOf } from "../../annotator_widget/widgets/frontend/input/keys.js";
+import { explain } from "../../annotator_widget/widgets/frontend/project/reason.js";
 import { Clock } from "../../annotator_widget/widgets/frontend/state/clock.js";
 import {
   graphemes,
@@ -8,7 +9,6 @@ import {
   mergeSpans,
   spanBetween,
 } from "../../annotator_widget/widgets/frontend/text.js";
-import { explain } from "../../annotator_widget/widgets/frontend/project/reason.js";
 import { item, randomText, seeded, wordsOf } from "./support.js";
 
 test("offsets count code points", () => {
@@ -73,6 +73,8 @@ test("keys work on French and Russian keyboards", () => {
   assert.equal(chordOf({ ...plain, key: "&", code: "Digit1" }), "1");
   assert.equal(chordOf({ ...plain, key: "a", code: "KeyQ" }), "a");
   assert.equal(chordOf({ ...plain, key: "я", code: "KeyZ", metaKey: true }), "ctrl+z");
+  assert.equal(chordOf({ ...plain, key: "ü", code: "BracketLeft" }), "[");
+  assert.equal(chordOf({ ...plain, key: "≤", code: "Comma", altKey: true }), "alt+,");
   assert.equal(chordOf({ ...plain, key: "?", code: "Digit7", shiftKey: true }), "?");
 });
 

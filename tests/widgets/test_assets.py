@@ -39,7 +39,9 @@ def test_circular_imports_are_refused(tmp_path: Path) -> None:
 
 def test_every_shipped_module_is_used() -> None:
     shipped = {path.relative_to(FRONTEND).as_posix() for path in FRONTEND.rglob("*.js")}
-    assert set(listed(module_source())) == shipped - {"types.js"}
+    entries = [name for name in shipped if "export default" in (FRONTEND / name).read_text("utf-8")]
+    used = {name for entry in entries for name in listed(module_source(entry))}
+    assert {name for name in shipped - used if not name.endswith("types.js")} == set()
 
 
 def test_the_stylesheet_holds_every_sheet() -> None:

@@ -33,6 +33,8 @@ const COMMANDS = [
 /** @implements {Desk} */
 class Slate {
   client = randomId();
+  /** Whether the sheet has this view's last edit. */
+  #isAhead = false;
   #model;
 
   /** @param {Model<Traits, object>} model */
@@ -44,10 +46,12 @@ class Slate {
     this.sheet = this.#published();
   }
 
-  /** This view's own edits come back too, perhaps after it has made more. */
+  /** This view's own edits come back too. They are news only if another page came in between. */
   takePage() {
     const { turn, writer } = this.#model.get("_page");
-    if (writer !== this.client) [this.turn, this.sheet] = [turn, this.#published()];
+    if (writer !== this.client || !this.#isAhead)
+      [this.turn, this.sheet] = [turn, this.#published()];
+    this.#isAhead &&= writer === this.client;
   }
 
   /** `turn` lets Python drop what was meant for an earlier text. @param {string} type */
@@ -56,6 +60,7 @@ class Slate {
   }
 
   record() {
+    this.#isAhead = true;
     this.send("edit", this.sheet.annotations);
   }
 

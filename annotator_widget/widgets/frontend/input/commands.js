@@ -1,10 +1,9 @@
 // What editing can do. Keys, buttons and the help all come from these entries.
 
-import { unitAt, unitsOf } from "../state/cursor.js";
 import { suggestionIds } from "../state/edits.js";
-import { isRightToLeft } from "../text.js";
 import { helpDrawer } from "../view/help.js";
 import { noteDrawer } from "../view/note.js";
+import { moveByLine, moveSideways } from "./moving.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Direction } from "../state/cursor.js" */
@@ -25,33 +24,6 @@ export const LABEL_KEYS = [..."1234567890"];
 /** @param {string[]} keys @param {string[]} modifiers */
 const withAny = (keys, ...modifiers) =>
   ["", ...modifiers].flatMap((held) => keys.map((key) => held + key));
-
-/** @param {App} app @param {string} chord */
-function moveSideways({ editor }, chord) {
-  if (!editor) return;
-  const forwards = chord.endsWith("right") !== Boolean(isRightToLeft(editor.sheet.item.text));
-  const how = { extend: chord.includes("shift"), byCharacter: chord.includes("alt") };
-  editor.move(forwards ? 1 : -1, how);
-}
-
-/** @param {App} app @param {string} chord */
-function moveByLine({ editor, stage }, chord) {
-  if (!editor) return;
-  const direction = /down|end/.test(chord) ? 1 : -1;
-  const units = unitsOf(editor.sheet.item);
-  const [rect] = editor.cursor ? stage.rectsOf(editor.cursor) : [];
-  const lines = stage.scene?.lines ?? [];
-  const line = rect && lines[lines.findIndex(({ top }) => top === rect.top) + direction];
-  if (editor.selection?.kind === "link") editor.move(direction);
-  else if (stage.scene && line && chord.includes("arrow")) {
-    const { character } = stage.text.locate(stage.scene, { x: rect.left + 2, y: line.top });
-    editor.moveTo(unitAt(units, character[0]), chord.includes("shift"));
-  } else
-    editor.moveTo(
-      units.at(direction > 0 && (rect || !chord.includes("arrow")) ? -1 : 0),
-      chord.includes("shift"),
-    );
-}
 
 /** @param {string} chord @returns {Direction} */
 const directionOf = (chord) => (/shift|[[,]/.test(chord) ? -1 : 1);
@@ -80,7 +52,12 @@ export const EDITING = [
     keys: ["shift+arrowleft", "shift+arrowright"],
     run: moveSideways,
     repeats: true,
-    help: ["Mark", "Mark words", "Shift+← →", "Drag; with Shift from one entity into another"],
+    help: [
+      "Mark",
+      "Mark words",
+      "Shift+← Shift+→",
+      "Drag; with Shift from one entity into another",
+    ],
   },
   {
     name: "character",
@@ -119,7 +96,7 @@ export const EDITING = [
     keys: ["l"],
     when: () => true,
     run: (app) => Object.assign(app, { finding: "label" }),
-    help: ["Edit", "Find or add a label by typing", "L", "“more”, “+ label”"],
+    help: ["Edit", "Find or add a label by typing", "L"],
   },
   {
     name: "reverse",
@@ -153,14 +130,14 @@ export const EDITING = [
     keys: ["f"],
     when: ({ editor, desk }) => desk.allows.fragments && (editor?.spans || editor?.held),
     run: ({ editor }) => (editor?.held ? editor.release() : editor?.hold()),
-    help: ["Edit", "Add a fragment: F, mark it, F", "F", "Ctrl + drag, or “fragment”"],
+    help: ["Edit", "Add a fragment: F, mark it, F", "F", "Ctrl + drag"],
   },
   {
     name: "drop fragment",
     keys: ["shift+f"],
     when: ({ editor }) => (editor?.spans?.length ?? 0) > 1,
     run: ({ editor }) => editor?.dropFragment(),
-    help: ["Edit", "Drop the fragment at the cursor", "Shift+F", "“drop fragment”"],
+    help: ["Edit", "Drop the fragment at the cursor", "Shift+F"],
   },
   {
     name: "attribute",
@@ -181,14 +158,14 @@ export const EDITING = [
           editor?.setNote(id, to),
         );
     },
-    help: ["Edit", "Write a note", "C", "“note”"],
+    help: ["Edit", "Write a note", "C"],
   },
   {
     name: "delete",
     keys: ["delete", "backspace"],
     when: ({ editor }) => editor?.selection,
     run: ({ editor }) => editor?.remove(),
-    help: ["Edit", "Delete, or reject a suggestion", "Del", "“delete”, or a suggestion's ×"],
+    help: ["Edit", "Delete, or reject a suggestion", "Del", "Click a suggestion's ×"],
   },
   {
     name: "undo",
@@ -196,7 +173,7 @@ export const EDITING = [
     when: (app) => app.canTravel("undo"),
     run: (app) => app.travel("undo"),
     repeats: true,
-    help: ["Edit", "Undo, redo", "Ctrl+Z Ctrl+Y", "Undo, Redo"],
+    help: ["Edit", "Undo, redo", "Ctrl+Z Ctrl+Y"],
   },
   {
     name: "redo",
@@ -209,13 +186,13 @@ export const EDITING = [
     name: "save",
     keys: ["enter"],
     run: (app, chord) => (chord ? app.confirm() : app.save()),
-    help: ["Go on", "Take the chosen label, or else save", "Enter", "The blue button"],
+    help: ["Go on", "Take the chosen label, or else save", "Enter"],
   },
   {
     name: "skip",
     keys: ["s"],
     run: ({ desk }) => desk.skip(),
-    help: ["Go on", "Skip", "S", "Skip"],
+    help: ["Go on", "Skip", "S"],
   },
   {
     name: "cancel",
@@ -233,7 +210,7 @@ export const EDITING = [
     keys: ["?"],
     when: () => true,
     run: (app) => app.toggle(helpDrawer(app)),
-    help: ["Go on", "Show the keys", "?", "“?”"],
+    help: ["Go on", "Show the keys", "?"],
   },
 ];
 
@@ -244,14 +221,14 @@ export const DECIDING = [
     keys: ["tab"],
     when: anySuggested,
     run: ({ editor }) => editor?.step(1, { suggested: true }),
-    help: ["Suggestions", "Go to the next or previous one", "Tab Shift+Tab", "“next”"],
+    help: ["Suggestions", "Go to the next or previous one", "Tab Shift+Tab"],
   },
   {
     name: "accept",
     keys: ["a"],
     when: ({ editor }) => editor?.annotation?.suggested,
     run: ({ editor }) => editor?.accept(),
-    help: ["Suggestions", "Accept one, or all", "A Shift+A", "“accept”, “accept all”"],
+    help: ["Suggestions", "Accept one, or all", "A Shift+A"],
   },
   {
     name: "accept all",

@@ -63,6 +63,9 @@ function respond(app, root, event) {
     passOn(root, event);
     return true;
   }
+  if (chord === "enter" && target instanceof HTMLInputElement && target.type !== "color") {
+    if (target.closest(".aw-drawer")) return enter(target);
+  }
   if (target !== root && chord !== "escape") {
     if (target.closest(".aw-drawer, .aw-name, select, [type=range]")) return false;
     if (chord === "enter" || chord === " ") return event.repeat;
@@ -80,6 +83,17 @@ function respond(app, root, event) {
   if (command && (command.repeats || !event.repeat)) command.run(app, chord);
   else if (chord === "escape" && !event.repeat) leave(root);
   return app.commands.some(({ keys }) => keys.includes(chord));
+}
+
+/** JupyterLab cancels what Enter would do in a box within a cell. @param {HTMLInputElement} input */
+function enter(input) {
+  if (input.form) input.form.requestSubmit();
+  else {
+    // Leaving a box commits its text.
+    input.blur();
+    input.focus();
+  }
+  return true;
 }
 
 /** Repeats the key just outside the widget, where JupyterLab listens. @param {HTMLElement} root @param {KeyboardEvent} event */

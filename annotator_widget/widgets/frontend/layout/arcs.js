@@ -13,7 +13,7 @@ import { centred, freeParts, hull, middleOf, packRows, widthOf } from "./packing
  * @property {number} from
  * @property {number} to
  * @property {number} lane
- * @property {Extent} label
+ * @property {Extent | null} label
  */
 
 const CORNER = 6;
@@ -35,8 +35,12 @@ export function placeRuns(routes, bounds) {
             { line: source.box.line, from: source.x, to: track },
             { line: target.box.line, from: track, to: target.x },
           ];
+    const { labelWidth } = route.link;
+    const longest = Math.max(...parts.map((part) => widthOf(reach(part))));
     return parts.map((part) => {
-      const label = centred((part.from + part.to) / 2, route.link.labelWidth, bounds);
+      // An arc between lines is named on both, unless one part is too short to hold its label.
+      const isNamed = widthOf(reach(part)) >= Math.min(longest, labelWidth + 4 * CORNER);
+      const label = isNamed ? centred((part.from + part.to) / 2, labelWidth, bounds) : null;
       return { ...part, route, label, lane: 0 };
     });
   });
@@ -44,7 +48,7 @@ export function placeRuns(routes, bounds) {
   const all = runs.flat().sort((a, b) => widthOf(reach(a)) - widthOf(reach(b)));
   for (const line of new Set(all.map((run) => run.line))) {
     const here = all.filter((run) => run.line === line);
-    const claims = here.map((run) => hull([reach(run), run.label]));
+    const claims = here.map((run) => hull([reach(run), run.label ?? reach(run)]));
     packRows(claims, 4).forEach((lane, index) => {
       here[index].lane = lane;
     });
@@ -53,7 +57,7 @@ export function placeRuns(routes, bounds) {
   return runs;
 }
 
-/** @param {Run} run */
+/** @param {{from: number, to: number}} run */
 const reach = ({ from, to }) => ({ left: Math.min(from, to), right: Math.max(from, to) });
 
 /** @param {Route[]} routes @param {Extent} bounds @returns {Map<Route, number>} */
@@ -81,6 +85,7 @@ function placeTracks(routes, bounds) {
  * @param {Extent} bounds
  */
 function dodgeLegs(run, neighbours, bounds) {
+  if (!run.label) return;
   const legs = neighbours
     .filter(({ lane }) => lane > run.lane)
     .flatMap(({ from, to }) => [from, to].map((x) => ({ left: x - 2, right: x + 2 })));

@@ -1,5 +1,6 @@
 // Where each end of an arc meets the top of its entity's box.
 
+import { clamp } from "./metrics.js";
 import { freeParts, middleOf, widest, widthOf } from "./packing.js";
 
 /** @import { Box } from "./entities.js" */
@@ -17,6 +18,7 @@ import { freeParts, middleOf, widest, widthOf } from "./packing.js";
 /** @typedef {{link: Link, ports: [Port, Port], side: Side | null}} Route `side` is its gutter. */
 
 const PORT_SPACING = 14;
+const LEAST_SPACING = 5;
 const LEAST_LANDING = 16;
 
 /**
@@ -59,7 +61,21 @@ export function placePorts(links, boxes, width) {
       port.x = middleOf(extent) + (index - (ends.length - 1) / 2) * spacing;
     });
   }
+  keepApart([...new Set(routes.flatMap(({ ports }) => ports))]);
   return routes;
+}
+
+/** Boxes that overlap may have put ports in one place. Each stays on its own box. @param {Port[]} ports */
+function keepApart(ports) {
+  ports.sort((a, b) => a.box.line - b.box.line || a.x - b.x);
+  for (const direction of [1, -1]) {
+    ports.slice(1).forEach((port, index) => {
+      const { x, box } = ports[index];
+      if (box.line !== port.box.line || (port.x - x) * direction >= LEAST_SPACING) return;
+      port.x = clamp(x + direction * LEAST_SPACING, port.box.left + 1, port.box.right - 1);
+    });
+    ports.reverse();
+  }
 }
 
 /** The two entities' boxes with the fewest lines between them. @param {Link} link @param {Box[]} boxes */

@@ -112,7 +112,9 @@ export function composeScene(lines, fragments, links, { width, gutter, spare }) 
       const { link, ports } = runs[0].route;
       const [start, end] = ports.map(({ box, x }) => ({ x, y: frame(box).top }));
       const corners = runs.flatMap((run) => [run.from, run.to].map((x) => ({ x, y: laneY(run) })));
-      const labels = runs.map((run) => labelAt(run.label, laneY(run) - LABEL_HEIGHT / 2));
+      const labels = runs.flatMap((run) =>
+        run.label ? [labelAt(run.label, laneY(run) - LABEL_HEIGHT / 2)] : [],
+      );
       if (!link.source) return { id: link.id, points: [corners[0], end], labels };
       if (!link.target) return { id: link.id, points: [start, corners[0]], labels };
       return { id: link.id, points: [start, ...corners, end], labels };

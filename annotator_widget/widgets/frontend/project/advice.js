@@ -34,7 +34,7 @@ export function advice(app) {
     ],
     remarks(editor) {
       if (editor.selection || editor.held) return grounds(app, editor);
-      const fate = queue.mode === "keep" ? "saving keeps them" : "saving drops those not accepted";
+      const fate = queue.mode === "keep" ? "kept when you save" : "dropped unless accepted";
       if (count()) return [html("strong", {}, plural(count(), "suggestion")), muted(fate)];
       return editor.sheet.status === "done"
         ? [muted("This sentence is done. An edit reopens it.")]

@@ -53,14 +53,14 @@ const OWN = [
     keys: ["v"],
     when: ({ queue }) => queue.lateSuggestions,
     run: ({ queue }) => queue.retakeSuggestions(),
-    help: ["Suggestions", "Show those of a new model", "V", "“show”"],
+    help: ["Suggestions", "Show those of a new model", "V"],
   },
   {
     name: "everywhere",
     keys: ["e"],
     when: ({ editor }) => editor && patternOf(editor),
     run: (app) => app.toggle(everywhereDrawer(app)),
-    help: ["Project", "Label this term or pair everywhere", "E", "“everywhere”"],
+    help: ["Project", "Label this term or pair everywhere", "E"],
   },
   {
     name: "sentence note",
@@ -76,13 +76,13 @@ const OWN = [
     name: "flag",
     keys: ["g"],
     run: ({ queue }) => queue.setRemark({ flagged: !queue.remark.flagged }),
-    help: ["Project", "Flag the sentence", "G", "“flag”"],
+    help: ["Project", "Flag the sentence", "G"],
   },
   {
     name: "join after",
     keys: ["j"],
     ...joining("after"),
-    help: ["Project", "Join the next or previous sentence", "J Shift+J", "“join”, beside it"],
+    help: ["Project", "Join the next or previous sentence", "J Shift+J", "Point at it"],
   },
   { name: "join before", keys: ["shift+j"], ...joining("before") },
   {
@@ -94,34 +94,34 @@ const OWN = [
       const [sentence, offset] = [app.queue.sheet?.item.id, app.editor?.spans?.[0][0]];
       if (sentence && offset) app.request("split", { sentence, offset });
     },
-    help: ["Project", "Split the sentence before the selection", "K", "“split here”"],
+    help: ["Project", "Split the sentence before the selection", "K"],
   },
   {
     name: "history",
     keys: ["h"],
     run: (app) => app.toggle(historyDrawer(app)),
-    help: ["Project", "See or restore earlier versions", "H", "“history”"],
+    help: ["Project", "See or restore earlier versions", "H"],
   },
   {
     name: "labels",
     keys: ["m"],
     when: () => true,
     run: (app) => app.toggle(labelsDrawer(app)),
-    help: ["Project", "Manage the labels", "M", "“manage”"],
+    help: ["Project", "Manage the labels", "M"],
   },
   {
     name: "search",
     keys: ["/"],
     when: () => true,
     run: (app) => app.toggle(searchDrawer(app)),
-    help: ["Project", "Choose which sentences to go through", "/", "“sentences”"],
+    help: ["Project", "Choose which sentences to go through", "/"],
   },
   {
     name: "back",
     keys: ["b"],
     when: ({ queue }) => queue.index > 0,
     run: ({ queue }) => queue.back(),
-    help: ["Go on", "Go back", "B", "Back, or a pip"],
+    help: ["Go on", "Go back", "B", "Click a pip"],
   },
 ];
 

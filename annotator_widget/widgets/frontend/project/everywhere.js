@@ -82,7 +82,7 @@ function form(app, pattern, { occurrences, more }) {
   node.addEventListener("submit", (event) => {
     event.preventDefault();
     app.request("apply_everywhere", { pattern, keys: keys() }, (step) =>
-      Object.assign(app, { step }),
+      Object.assign(app.queue, { step, notice: null }),
     );
     app.drawer = null;
     app.redraw();

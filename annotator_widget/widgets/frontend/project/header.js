@@ -48,7 +48,7 @@ export function standing(app) {
     const doing = [ready && "next batch ready", learning && "learning"].filter(Boolean).join(", ");
     const attributes = { class: ready ? "aw-model aw-ready" : "aw-model", title: serving.note };
     return [
-      hint(app, "search", "sentences"),
+      hint(app, "search"),
       html("span", { class: "aw-muted", title: `of ${total} sentences` }, `${done} done`),
       html("span", attributes, serving.engine, doing && html("span", {}, `: ${doing}`)),
       html(

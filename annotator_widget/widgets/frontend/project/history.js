@@ -13,6 +13,13 @@ const ACTIONS = {
   skip: "Skipped",
   undo: "Put back",
   import: "Imported",
+  join: "Joined",
+  everywhere: "Labelled everywhere",
+  rename: "A label renamed",
+  merge: "Labels merged",
+  delete: "A label deleted",
+  revert: "A step undone",
+  settle: "Settled",
   clash: "Made in another window, and not applied",
 };
 const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });

@@ -38,7 +38,7 @@ export function labelsDrawer(app) {
     question = next;
   };
   /** @param {Step} step */
-  const took = (step) => Object.assign(app, { step });
+  const took = (step) => Object.assign(app.queue, { step, notice: null });
 
   /** @param {(typeof KINDS)[number][0]} kind @param {Label} label @param {Label[]} all */
   const entry = (kind, { name, description }, all) => {
@@ -112,7 +112,7 @@ export function labelsDrawer(app) {
   );
   const foot = panel(
     {},
-    () => ({ question, last: !app.step && app.status.undoable }),
+    () => ({ question, last: !app.queue.step && app.status.undoable }),
     ({ question: asked, last }) => {
       if (!asked) {
         return [

@@ -20,7 +20,7 @@ export function notices(app) {
     error: app.status.error && !app.dismissed.has(app.status.error) && app.status.error,
     refusal: app.refusal,
     notice: queue.notice,
-    step: app.step,
+    step: queue.step,
     identical: queue.identical && { text: queue.identical.item.text, count: queue.identical.count },
     late: Object.entries(app.status.late).filter(
       ([label]) => queue.batch.route !== `may need ${label}`,
@@ -46,7 +46,7 @@ export function notices(app) {
         "info",
         step.summary,
         action(app, "Undo that", () => app.undoStep(step.id)),
-        dismiss(app, { step: null }),
+        dismiss(queue, { step: null }),
       ),
     identical &&
       noticeRow(

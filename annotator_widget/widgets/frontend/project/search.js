@@ -16,7 +16,10 @@ const ORIGINS = [
 
 /** @param {Workbench} app @param {Search | null} search Null is the ranked queue. */
 export const follow = (app, search) =>
-  app.request("follow", { search }, () => Object.assign(app, { drawer: null }));
+  app.request("follow", { search }, () => {
+    app.drawer = null;
+    app.queue.showPosition();
+  });
 
 /** @param {Workbench} app @returns {Drawer} */
 export function searchDrawer(app) {

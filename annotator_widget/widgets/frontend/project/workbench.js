@@ -4,7 +4,7 @@ import { Follower } from "../state/follower.js";
 
 /** @import { Command } from "../input/commands.js" */
 /** @import { Queue } from "../state/queue.js" */
-/** @import { Example, Questions, Status, Step } from "../types.js" */
+/** @import { Example, Questions, Status } from "../types.js" */
 
 /** The editor at work on a project: it also has a batch, a model, and a kernel to ask. */
 export class Workbench extends App {
@@ -14,8 +14,6 @@ export class Workbench extends App {
   dismissed = new Set();
   /** Why the last command was refused. @type {string | null} */
   refusal = null;
-  /** The change to many sentences that was just made. @type {Step | null} */
-  step = null;
   /** The slider's place until Python has it. @type {number | null} */
   #least = null;
   /** @type {{key: string, value: Example | null}} */
@@ -44,7 +42,6 @@ export class Workbench extends App {
   redraw() {
     this.#follower.check();
     this.#findExample();
-    if (this.step && this.queue.sheet?.edited) this.step = null;
     super.redraw();
   }
 
@@ -70,19 +67,19 @@ export class Workbench extends App {
 
   /** @param {number | null} id Of a step; null is the last one. */
   undoStep(id) {
-    this.step = null;
+    this.queue.step = null;
     this.request("undo", { step: id }, (told) => Object.assign(this.queue, { notice: told }));
   }
 
   /** @param {"undo" | "redo"} direction */
   travel(direction) {
-    if (direction === "undo" && this.step) this.undoStep(this.step.id);
+    if (direction === "undo" && this.queue.step) this.undoStep(this.queue.step.id);
     else super.travel(direction);
   }
 
   /** @param {"undo" | "redo"} direction */
   canTravel(direction) {
-    return (direction === "undo" && this.step !== null) || super.canTravel(direction);
+    return (direction === "undo" && this.queue.step !== null) || super.canTravel(direction);
   }
 
   async rankLabels() {

@@ -1,11 +1,11 @@
-import { suggestionIds } from "./edits.js";
+import { same, suggestionIds } from "./edits.js";
 import { isSnapshot } from "./outbox.js";
 import { withLabel } from "./schema.js";
 import { Sheet } from "./sheet.js";
 
 /** @import { Clock } from "./clock.js" */
 /** @import { Outbox } from "./outbox.js" */
-/** @import { Batch, Item, LabelKind, Mode, Offered, Remark, Reply, Schema, Snapshot } from "../types.js" */
+/** @import { Batch, Item, LabelKind, Mode, Offered, Remark, Reply, Schema, Snapshot, Step } from "../types.js" */
 
 /**
  * The batch as the user sees it: what Python published, overlaid with the messages that it has
@@ -21,6 +21,8 @@ export class Queue {
   /** Whether the sheet is saved, and stays only until Python answers. */
   leaving = false;
   allows = { labels: true, fragments: true };
+  /** The change to many sentences that was the last thing done. @type {Step | null} */
+  step = null;
   /** The batch's epoch when the sheet was copied. */
   #epoch = 0;
   #clock;
@@ -32,7 +34,7 @@ export class Queue {
     this.outbox = outbox;
     this.#clock = clock;
     outbox.flush();
-    this.#showPosition();
+    this.showPosition();
   }
 
   get schema() {
@@ -95,6 +97,7 @@ export class Queue {
 
   /** Stores an edit of the sheet. */
   record() {
+    this.step = null;
     this.#post(this.sheet?.status === "done" ? "save" : "draft");
   }
 
@@ -131,7 +134,7 @@ export class Queue {
   /** Other suggestions do not make an open sentence a draft. @param {Offered} offered */
   takeOffer(offered) {
     if (this.sheet?.status === "done" || !this.sheet?.takeOffer(offered, this.schema)) return;
-    if (this.sheet.status === "draft") this.record();
+    if (this.sheet.status === "draft") this.#post("draft");
     else this.#visit();
   }
 
@@ -156,10 +159,15 @@ export class Queue {
   /** @param {Batch} batch */
   receiveBatch(batch) {
     const { sheet, batch: old } = this;
+    const before = old.items[this.index];
     this.batch = batch;
-    const inMidEdit = sheet?.status === "draft" && this.outbox.snapshots(sheet.item.id).length > 0;
-    if (batch.route !== old.route || (batch.number !== old.number && !inMidEdit)) {
-      this.#showPosition();
+    // A rewriting that passed this sentence by leaves its undo history alone.
+    if (this.#epoch === old.epoch && same(before, batch.items[this.index]))
+      this.#epoch = batch.epoch;
+    // A new batch does not take away a sentence that the user has gone back to.
+    const stays = sheet && !this.leaving && this.index < batch.items.length;
+    if (batch.route !== old.route || (batch.number !== old.number && !stays)) {
+      this.showPosition();
     } else if (!sheet) this.#advance();
     else if (!this.#catchUp() && batch.mode !== old.mode) this.retakeSuggestions();
   }
@@ -196,7 +204,7 @@ export class Queue {
       item && item.revision !== sheet.revision && item.writer !== this.outbox.client;
     if (batch.epoch === this.#epoch && !rewritten) return false;
     if (item) this.show(item);
-    else this.#showPosition();
+    else this.showPosition();
     return true;
   }
 
@@ -227,6 +235,7 @@ export class Queue {
   /** @param {Snapshot["type"]} type */
   #post(type) {
     if (!this.sheet) return;
+    if (type !== "draft") this.notice = this.step = null;
     const { item, revision, annotations, offer } = this.sheet;
     const seconds = this.#clock.take(item.id);
     const snapshot = { type, sentence: item.id, revision, offer, mode: this.mode, seconds };
@@ -240,7 +249,7 @@ export class Queue {
   }
 
   /** Python's position lags behind the pending messages, so the last of them knows better. */
-  #showPosition() {
+  showPosition() {
     const { items, first, position } = this.batch;
     const last = this.outbox.pending.findLast(isSnapshot);
     const lastIndex = items.findIndex(({ id }) => id === last?.sentence);

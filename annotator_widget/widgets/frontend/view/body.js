@@ -1,3 +1,4 @@
+import { same } from "../state/edits.js";
 import { html, setPixels } from "./dom.js";
 import { sketch } from "./sketch.js";
 
@@ -62,7 +63,7 @@ function showSelection({ stage }, { selection, held, entity, id, cursor, sheet }
     passing: selection?.kind === "span" && selection.passing,
     source: link?.source,
     target: link?.target,
-    cursor: entity || (held && !selection) ? cursor : null,
+    cursor: (entity && !same(entity.spans, [cursor])) || (held && !selection) ? cursor : null,
     resizing: entity && { entity, text: sheet.item.text },
   });
 }

@@ -28,10 +28,14 @@ export function noteDrawer(app, title, note, store) {
     queueMicrotask(() => app.redraw());
   });
   node.addEventListener("keydown", (event) => {
-    const closes = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
-    if (event.isComposing || !closes) return;
+    if (event.isComposing || !["Escape", "Enter"].includes(event.key)) return;
     event.preventDefault();
     event.stopPropagation();
+    if (event.shiftKey) {
+      // JupyterLab cancels the browser's own line break.
+      node.setRangeText("\n", node.selectionStart, node.selectionEnd, "end");
+      return;
+    }
     keep();
     app.drawer = null;
     app.redraw();

@@ -67,7 +67,7 @@ function handles(stage, { entity, text }) {
       const at = Boolean(edge) === Boolean(mirrored) ? box.left : box.right;
       const middle = (box.top + box.bottom) / 2;
       const reach = { left: at - 4, right: at + 4, top: box.top, bottom: box.bottom };
-      const grip = { left: at - 2.5, right: at + 2.5, top: middle - 7, bottom: middle + 7 };
+      const grip = { left: at - 1.5, right: at + 1.5, top: middle - 7, bottom: middle + 7 };
       const attributes = { class: "aw-handle", "data-index": index, "data-edge": edge };
       return [svg("g", attributes, rectangle(reach, "aw-reach"), rectangle(grip, "aw-knob"))];
     }),
