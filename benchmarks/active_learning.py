@@ -10,7 +10,6 @@ changing the code.
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -23,10 +22,11 @@ import annotator_widget as aw
 from annotator_widget.evaluation.curves import EFFORTS
 from annotator_widget.evaluation.thresholds import THRESHOLDS, ThresholdCosts
 from annotator_widget.learning.settings import LARGEST_BATCH, STRATEGIES
+from benchmarks.results import RESULTS, kept
 
 PAPERS_TARGET = 0.531
+ALONE = [name for name in STRATEGIES if name != "committee"]
 SHARES = (0.8, 0.85, 0.9, 0.95, 0.98, 1.0)
-RESULTS = Path(__file__).parent / "results" / "active_learning"
 
 
 def main() -> None:
@@ -35,14 +35,16 @@ def main() -> None:
     parser.add_argument("--pipeline", default="es_core_news_md", help="or 'blank'")
     parser.add_argument("--sentences", type=int, default=600)
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--strategies", nargs="+", choices=STRATEGIES, default=STRATEGIES)
-    parser.add_argument("--results", type=Path, default=RESULTS)
+    parser.add_argument("--strategies", nargs="+", choices=STRATEGIES, default=ALONE)
+    parser.add_argument("--results", type=Path, default=RESULTS / "active_learning")
     options = parser.parse_args()
     folder = options.results / f"{Path(options.pipeline).name}-{options.sentences}"
     folder.mkdir(parents=True, exist_ok=True)
     common: dict[str, Any] = {
         "pool": options.corpora / "ehealthkd-2020" / "pool",
         "test": options.corpora / "ehealthkd-2020" / "test",
+        "engine": "crf",
+        "stages": 1,
         "language": "es",
         "split": "lines",
         "pipeline": None if options.pipeline == "blank" else options.pipeline,
@@ -74,14 +76,6 @@ def main() -> None:
     print(costs.round(3).to_string())
     draw(runs, ends["f1"].mean(), costs, folder)
     print(f"\nThe figures are in {folder}")
-
-
-def kept(path: Path, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
-    if not path.exists():
-        unfinished = path.with_suffix(".part")
-        compute().to_csv(unfinished)
-        unfinished.replace(path)
-    return pd.read_csv(path, index_col=0)
 
 
 def print_tables(runs: aw.Simulation, target: float) -> None:

@@ -11,17 +11,18 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import annotator_widget as aw
 from annotator_widget.corpus.documents import Sentence
 from annotator_widget.learning.settings import Settings
 from annotator_widget.learning.step import Learner
-from benchmarks.corpora import ehealthkd, jnlpba
+from benchmarks.corpora import Benchmark, ehealthkd, jnlpba
 
 # Seconds for one step of the first paper's prototype on the same job, on two cores.
 PROTOTYPE_STEP = 55
+CRF = Settings(engine="crf")
 Row = tuple[str, ...]
 
 
@@ -59,7 +60,7 @@ def files(corpora: Path, scratch: Path) -> Iterator[Row]:
     small.mkdir()
     for path in sorted(large.iterdir())[:400]:
         shutil.copyfile(path, small / path.name)
-    trainer = aw.Project(scratch / "trainer")
+    trainer = aw.Project(scratch / "trainer", engine="crf")
     trainer.add(small, quiet=True)
     trainer.train(scratch / "model")
     few, many = (
@@ -71,30 +72,35 @@ def files(corpora: Path, scratch: Path) -> Iterator[Row]:
 
 
 def step_times(
-    done: list[Sentence], texts: list[str], schema: aw.Schema, language: str, pipeline: str | None
+    done: list[Sentence], texts: list[str], data: Benchmark, settings: Settings
 ) -> tuple[float, float]:
     """The first step, and the median of three more, each after ten more sentences are done."""
-    learner, settings, pool = Learner(language), Settings(pipeline=pipeline), dict(enumerate(texts))
+    learner, pool = Learner(data.language), dict(enumerate(texts))
     first, *later = (
-        timed(lambda n=n: learner.step(settings, schema, done[: len(done) - n], pool))
+        timed(lambda n=n: learner.step(settings, data.schema, done[: len(done) - n], pool))
         for n in (30, 20, 10, 0)
     )
     return first, statistics.median(later)
 
 
+def ehealthkd_open(data: Benchmark) -> list[str]:
+    """The corpus has 1,299 sentences. The other open ones are pool sentences with a word added."""
+    return [s.text for s in data.test] + [f"Además, {s.text}" for s in data.train[:700]]
+
+
 def steps(corpora: Path, scratch: Path) -> Iterator[Row]:
     yield "One step", "First, s", "Later, s", "Against the prototype's 55 s"
     spanish, english = ehealthkd(corpora), jnlpba(corpora)
-    # The corpus has 1,299 sentences. The other open ones are pool sentences with a word added.
-    texts = [s.text for s in spanish.test] + [f"Además, {s.text}" for s in spanish.train[:700]]
     for pipeline in (None, "es_core_news_md"):
-        first, later = step_times(spanish.train, texts, spanish.schema, "es", pipeline)
+        first, later = step_times(
+            spanish.train, ehealthkd_open(spanish), spanish, CRF.changed(pipeline=pipeline)
+        )
         name = f"eHealth-KD, 999 done, 1,000 open, {pipeline or 'blank'}"
         yield name, f"{first:.1f}", f"{later:.2f}", f"{PROTOTYPE_STEP / later:.0f} times faster"
     sentences = english.train
     for size in (500, 5_000):
         texts = [sentence.text for sentence in sentences[-size:]]
-        first, later = step_times(sentences[:size], texts, english.schema, "en", None)
+        first, later = step_times(sentences[:size], texts, english, CRF)
         yield f"JNLPBA, {size:,} done, {size:,} open, blank", f"{first:.1f}", f"{later:.2f}", ""
 
 
@@ -106,6 +112,13 @@ def start(corpora: Path, scratch: Path) -> Iterator[Row]:
     yield "`import annotator_widget`", f"{statistics.median(runs):.3f}"
 
 
+def print_table(table: Iterable[Row]) -> None:
+    head, *rows = table
+    for row in (head, ["---"] * len(head), *rows):
+        print(f"| {' | '.join(row)} |")
+    print(flush=True)
+
+
 def main() -> None:
     tables = {table.__name__: table for table in (start, files, steps)}
     parser = argparse.ArgumentParser(description=__doc__)
@@ -114,10 +127,7 @@ def main() -> None:
     arguments = parser.parse_args()
     for name in [arguments.only] if arguments.only else tables:
         with tempfile.TemporaryDirectory() as scratch:
-            head, *rows = tables[name](arguments.corpora, Path(scratch))
-        for row in (head, ["---"] * len(head), *rows):
-            print(f"| {' | '.join(row)} |")
-        print(flush=True)
+            print_table(tables[name](arguments.corpora, Path(scratch)))
 
 
 if __name__ == "__main__":

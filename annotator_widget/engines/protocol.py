@@ -10,7 +10,7 @@ from typing import Protocol, Self, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator_widget.corpus.annotations import Entity, Relation, Spans
+from annotator_widget.corpus.annotations import Entity, Relation, Span, Spans
 from annotator_widget.corpus.documents import Sentence
 from annotator_widget.corpus.schema import Schema
 
@@ -23,7 +23,8 @@ Vectors = NDArray[np.float32]
 class EntityGuesses:
     """The entities that a model finds in one sentence, and a distribution for each.
 
-    An entity's `confidence` is the chance that both its spans and its label are right.
+    An entity's `confidence` is the chance that both its spans and its label are right. An engine
+    that gives `spurious` is taken to be calibrated: only the latest terms are copied beside it.
     """
 
     entities: tuple[Entity, ...] = ()
@@ -31,7 +32,7 @@ class EntityGuesses:
     # Entropy in bits, summed over the places where the model finds no entity.
     doubt: float = 0.0
     # Optional: for each entity, the chance that other bounds or another label would not mend it.
-    spurious: tuple[float, ...] = ()
+    spurious: tuple[float, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +47,7 @@ class RelationGuesses:
     # Entropy in bits, summed over the pairs between which the model finds no relation.
     doubt: float = 0.0
     # Optional: for each relation, the chance that nothing links its entities in either direction.
-    spurious: tuple[float, ...] = ()
+    spurious: tuple[float, ...] | None = None
 
 
 @runtime_checkable
@@ -80,6 +81,14 @@ class LinkLabeller(Protocol):
 
     def relation_labels(self, sentence: Sentence, source: str, target: str) -> dict[str, float]:
         """The chance of each label, given that the entities with these ids are linked."""
+
+
+@runtime_checkable
+class WordDoubter(Protocol):
+    """An engine that can say where in a sentence it is unsure."""
+
+    def word_doubts(self, text: str) -> list[tuple[Span, float]]:
+        """For each token, the entropy in bits of which entity label it has, if any."""
 
 
 @runtime_checkable

@@ -68,6 +68,13 @@ class Memory:
             self.recent,
         )
 
+    @cached_property
+    def lately(self) -> Memory:
+        """The part about the terms that were labelled in the last sentences."""
+        terms = frozenset().union(*self.recent)
+        recent = self.terms.only(terms.__contains__), self.pairs.only(terms.issuperset)
+        return Memory(*recent, self.nests, self.recent)
+
     def is_recent(self, text: str) -> bool:
         term = term_of(text)
         return any(term in terms for terms in self.recent)

@@ -32,6 +32,10 @@ class Guesses:
     entities: EntityGuesses
     relations: RelationGuesses
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(one.label for one in (*self.entities.entities, *self.relations.relations))
+
 
 @dataclass(frozen=True)
 class Informativeness:

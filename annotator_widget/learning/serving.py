@@ -38,6 +38,7 @@ class Warmup:
     def __init__(self, features: Features) -> None:
         self.features = features
         self.is_serving = False
+        self._was_ready, self._encoded = False, -1
         self._waiting: list[str] = []
         # How many may still be waiting when the engine takes over, and when it ranks again.
         self._optional = self._rank_again_at = self._total = 0
@@ -53,11 +54,18 @@ class Warmup:
         encoded = set(candidates).difference(unread)
         top_up = unread[: max(0, _ENOUGH_CANDIDATES - len(encoded))]
         required = self.features.missing([*needed, *top_up])
-        self.is_serving = not required or (self.is_serving and self._load())
+        # Once it has been ready, it stays so: the little that is new is encoded within the step.
+        is_near = self._was_ready or (bool(encoded) and len(required) <= _ENOUGH_CANDIDATES // 3)
+        self.is_serving = not required or (
+            is_near and not self._failure and self.features.is_at_hand and self._load()
+        )
+        self._was_ready |= self.is_serving
         self._waiting = list(dict.fromkeys([*(() if self.is_serving else required), *unread]))
         self._total = max(self._total, len(self._waiting)) if self._waiting else 0
         self._optional = len(self._waiting) - (0 if self.is_serving else len(required))
-        self._rank_again_at = 0 if 4 * len(unread) > len(encoded) else -1
+        # If encoding has brought nothing, the cache is too small to hold more.
+        is_gaining, self._encoded = len(encoded) > self._encoded, len(encoded)
+        self._rank_again_at = 0 if is_gaining and 4 * len(unread) > len(encoded) else -1
         return encoded.union(top_up) if self.is_serving else None
 
     def advance(self) -> Serving:
@@ -107,3 +115,4 @@ class Warmup:
             count += 1
         texts, self._waiting = self._waiting[:count], self._waiting[count:]
         self.features.prepare(texts)
+        self._was_ready |= len(self._waiting) <= self._optional

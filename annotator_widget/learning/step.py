@@ -42,6 +42,8 @@ class Ranking:
     # For the queue and the sentences in hand.
     guesses: Mapping[int, Guesses]
     memory: Memory
+    # For each of `scored`, the labels of its predicted entities and relations.
+    labels: tuple[tuple[str, ...], ...] = ()
 
 
 class Learner:
@@ -51,6 +53,8 @@ class Learner:
         self._language, self._seed, self._cache = language, seed, cache
         self._built: dict[str, tuple[object, Engine]] = {}
         self._committee = Committee()
+        # The committee of the last step, if it had one.
+        self.members: list[Engine] = []
 
     def engine(self, settings: Settings) -> Engine:
         name = settings.engine_name
@@ -71,12 +75,11 @@ class Learner:
         candidates: Mapping[int, str],
         *,
         in_hand: Mapping[int, str] = _NOTHING,
-        score_all: bool = False,
         by_annotator: Mapping[str, Sequence[Sentence]] | None = None,
     ) -> Ranking:
         """Rank `candidates`, given in pool order. `in_hand` are scored but not queued.
 
-        Strategies that need no model score only what they queue, unless `score_all`.
+        Strategies that need no model score only what they queue.
         `by_annotator` is what each annotator has done, for the committee.
         """
         engine, strategy = self.engine(settings), settings.strategy
@@ -92,17 +95,18 @@ class Learner:
         chosen: list[int] | None = None
         if strategy in NEEDING_NO_MODEL or not informed:
             chosen = without_model(strategy, waiting_texts, count, hash((self._seed, len(done))))
-        to_score = waiting if chosen is None or score_all else [waiting[index] for index in chosen]
+        to_score = waiting if chosen is None else [waiting[index] for index in chosen]
         scored = (*to_score, *in_hand)
         texts = [text_of[id_] for id_ in scored]
         guesses = [Guesses(*both) for both in guess(engine, texts)]
         density = densities(engine.vectors(texts), engine.vectors(done_texts), settings.batch_size)
         scores = informativeness(strategy, texts, guesses, density, settings.beta)
+        self.members = []
         if strategy == "committee" and by_annotator:
-            members = self._committee.members(
+            self.members = self._committee.members(
                 engine, lambda: self.new_engine(settings), by_annotator, pool, schema
             )
-            scores = with_disagreement(scores, members, texts)
+            scores = with_disagreement(scores, self.members, texts)
         if chosen is None:
             values = scores.values[: len(waiting)]
             chosen = most_informative(strategy, waiting_texts, values, count, [*in_hand.values()])
@@ -117,4 +121,5 @@ class Learner:
             informativeness=scores,
             guesses={id_: g for id_, g in zip(scored, guesses, strict=True) if id_ in wanted},
             memory=Memory().with_done(done, schema).about(text_of[id_] for id_ in wanted),
+            labels=tuple(own.labels for own in guesses),
         )

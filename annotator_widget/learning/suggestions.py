@@ -27,6 +27,8 @@ _LOST = (1 - _NEAR_MISSES) * PAPER_COSTS.spurious - _NEAR_MISSES * _MENDED
 BREAK_EVEN = _LOST / (_LOST + _SAVED)
 # What the odds of a copy are multiplied by when the engine finds it too, and when it does not.
 _AGREED, _OVERLOOKED = 2.0, 0.15
+# The same when a calibrated engine misses a term that was labelled just now.
+_MISSED = 0.5
 
 
 def suggest(
@@ -111,13 +113,17 @@ def _candidates(
 def _entities(text: str, found: EntityGuesses, memory: Memory, bar: _Bar) -> tuple[Entity, ...]:
     by_engine = {(entity.spans, entity.label): entity for entity in found.entities}
     offered = _candidates(found.entities, found)
-    copies, refused = memory.entities(text), set()
+    copies, refused = _beside(found, memory).entities(text), set()
     for copy, distribution in zip(copies.entities, copies.distributions, strict=True):
         if _is_refused(distribution):
             refused.add(copy.spans)
         elif twin := by_engine.get((copy.spans, copy.label)):
-            agreed = replace(copy, attributes=twin.attributes)
-            offered.append(_reweighed(agreed, distribution, _AGREED))
+            agreed = _reweighed(replace(copy, attributes=twin.attributes), distribution, _AGREED)
+            # A calibrated engine has had its say on the context, which a copy cannot see.
+            halfway = replace(agreed.guess, confidence=(_chance(agreed.guess) + _chance(twin)) / 2)
+            offered.append(agreed if found.spurious is None else agreed._replace(guess=halfway))
+        elif found.spurious is not None:
+            offered.append(_reweighed(copy, distribution, _MISSED))
         elif found == NO_GUESSES.entities or memory.is_recent(copy.text_in(text)):
             offered.append(_Candidate(copy, distribution))
         else:
@@ -153,7 +159,7 @@ def _relations(
     shown = {entity.id: entity for entity in sentence.annotations.entities}
     moved = {**moved, **{id_: id_ for id_ in shown}}
     settled: set[frozenset[str]] = set()
-    for found in (memory.relations(sentence, schema), guessed):
+    for found in (_beside(guessed, memory).relations(sentence, schema), guessed):
         for link, distribution, spurious in _candidates(found.relations, found):
             source, target = moved.get(link.source), moved.get(link.target)
             if source is None or target is None or frozenset((source, target)) in settled:
@@ -168,6 +174,11 @@ def _relations(
             elif bar.passes(_Candidate(placed, distribution, wasted)):
                 settled.add(frozenset((source, target)))
                 yield placed
+
+
+def _beside(found: EntityGuesses | RelationGuesses, memory: Memory) -> Memory:
+    """A calibrated engine knows the older terms better than their tallies do."""
+    return memory if found.spurious is None else memory.lately
 
 
 def _is_refused(distribution: Distribution) -> bool:

@@ -14,7 +14,7 @@ K = TypeVar("K")
 # How often each label was given, the latest last. None counts the times that there was none.
 Tally = Counter[str | None]
 # Until a project shows otherwise, one labelled occurrence is enough to suggest the next.
-_FIRST_TRUST = 0.95
+_FIRST_TRUST = 0.87
 # How many recurring things it takes to weigh as much as that first guess.
 _PATIENCE = 10
 

@@ -64,7 +64,7 @@ def test_a_term_within_a_longer_one_is_copied_only_if_it_was_labelled_there():
 def test_a_repeated_term_is_linked_once_to_its_nearest_partner():
     sentence = marked("[Aspirin](Drug), yes, [aspirin](Drug) for [pain](Sign)", (1, "treats", 2))
     found = memory_of(sentence).relations(sentence, SCHEMA).relations
-    assert [(link.source, link.target, link.confidence > 0.9) for link in found] == [
+    assert [(link.source, link.target, link.confidence > 0.8) for link in found] == [
         ("1", "2", True)
     ]
 

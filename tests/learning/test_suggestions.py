@@ -21,7 +21,7 @@ def shown(found, chances, done=(), least=None, at_once=False, spurious=None, **s
     def guessed(kind, items):
         items = tuple(replace(item, confidence=next(chances)) for item in items)
         spreads = tuple({item.label: item.confidence, None: 1 - item.confidence} for item in items)
-        return kind(items, spreads, 0.1, (spurious,) * len(items) if spurious else ())
+        return kind(items, spreads, 0.1, (spurious,) * len(items) if spurious else None)
 
     own = found.annotations
     guesses = Guesses(guessed(EntityGuesses, own.entities), guessed(RelationGuesses, own.relations))

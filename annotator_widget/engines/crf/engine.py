@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-from annotator_widget.corpus.annotations import Spans
+from annotator_widget.corpus.annotations import Span, Spans
 from annotator_widget.corpus.documents import Sentence
 from annotator_widget.corpus.errors import require_choice
 from annotator_widget.corpus.schema import Schema
@@ -76,6 +76,10 @@ class CrfEngine:
     def entity_labels(self, text: str, spans: Spans) -> dict[str, float]:
         model = self._entities
         return model.label(self._reader.read([text])[0], spans) if model else {}
+
+    def word_doubts(self, text: str) -> list[tuple[Span, float]]:
+        model = self._entities
+        return model.doubts(text, self._reader.read([text])[0]) if model else []
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
         return self._pool.vectors.of(texts)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator_widget.corpus.annotations import Entity, Spans
+from annotator_widget.corpus.annotations import Entity, Span, Spans
 from annotator_widget.corpus.documents import Sentence
 from annotator_widget.engines.crf.calibration import entity_confidence
 from annotator_widget.engines.crf.chain import Chain
@@ -106,6 +106,15 @@ class EntityModel:
         _, marginals = self.layers[0].read(token_features(tokens, self.classes))
         total = self._by_label(self.layers[0], marginals)[covered, 1:].sum(axis=0) + 1e-12
         return dict(zip(self.labels, (total / total.sum()).tolist(), strict=True))
+
+    def doubts(self, text: str, tokens: Tokens) -> list[tuple[Span, float]]:
+        if not tokens or not self.layers:
+            return []
+        tokens = apply_cuts(tokens, self.cuts)
+        features = token_features(tokens, self.classes)
+        layers = [bits(self._by_label(layer, layer.read(features)[1])) for layer in self.layers]
+        doubts = np.max(layers, axis=0).tolist()
+        return [(spans_of(tokens, (index,), text)[0], own) for index, own in enumerate(doubts)]
 
     def _by_label(self, layer: Chain, marginals: NDArray[np.float64]) -> NDArray[np.float64]:
         """Marginals summed over each label's tags. The first column is for no entity."""

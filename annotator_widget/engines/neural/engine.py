@@ -10,12 +10,12 @@ from typing import Self
 
 import numpy as np
 
-from annotator_widget.corpus.annotations import Entity, Spans
+from annotator_widget.corpus.annotations import Entity, Span, Spans
 from annotator_widget.corpus.documents import Sentence
 from annotator_widget.corpus.errors import AnnotatorError
 from annotator_widget.corpus.schema import Schema
 from annotator_widget.engines.neural import storage
-from annotator_widget.engines.neural.entities import find_entities, label_span
+from annotator_widget.engines.neural.entities import doubt_words, find_entities, label_span
 from annotator_widget.engines.neural.features import shared_features
 from annotator_widget.engines.neural.hardware import array
 from annotator_widget.engines.neural.lessons import Lesson
@@ -24,8 +24,6 @@ from annotator_widget.engines.neural.teaching import Progress, Teacher
 from annotator_widget.engines.protocol import EntityGuesses, RelationGuesses, Vectors
 
 _MODEL_FILE, _CHECKPOINT_FILE = "neural.safetensors", "heads.safetensors"
-# A guess raises F1 if its chance is above about half of that F1.
-WORTH_PREDICTING = 0.3
 # A saved model holds this text's vector, to know its encoder again.
 _PROBE = "A short text, 1 of 2."
 
@@ -72,14 +70,9 @@ class NeuralEngine:
     def entities(self, texts: Sequence[str]) -> list[EntityGuesses]:
         if (progress := self._progress) is None:
             return [EntityGuesses()] * len(texts)
+        least = progress.trained.worth_predicting
         return [
-            EntityGuesses(
-                *found.only(
-                    # A near miss is worth half.
-                    ((entity.confidence or 0) + 1 - spurious) / 2 > WORTH_PREDICTING
-                    for entity, spurious in zip(found.guesses, found.spurious, strict=True)
-                )
-            )
+            EntityGuesses(*found.only(_chance(entity) > least for entity in found.guesses))
             for found in find_entities(progress.trained, self.features, texts)
         ]
 
@@ -93,7 +86,7 @@ class NeuralEngine:
             sure = {entity.id: _chance(entity) for entity in sentence.annotations.entities}
             wanted = (
                 (link.confidence or 0) * math.sqrt(sure[link.source] * sure[link.target])
-                > WORTH_PREDICTING
+                > progress.trained.worth_predicting
                 for link in found.guesses
             )
             answers.append(RelationGuesses(*found.only(wanted)))
@@ -107,6 +100,10 @@ class NeuralEngine:
         if (progress := self._progress) is None:
             return {}
         return label_link(progress.trained, self.features, sentence, source, target)
+
+    def word_doubts(self, text: str) -> list[tuple[Span, float]]:
+        progress = self._progress
+        return doubt_words(progress.trained, self.features, text) if progress else []
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
         if not texts:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import expit
 from torch import Tensor
 
-from annotator_widget.corpus.annotations import Attributes, Entity, Spans
+from annotator_widget.corpus.annotations import Attributes, Entity, Span, Spans
 from annotator_widget.engines.neural.batches import Batch, Pairs
 from annotator_widget.engines.neural.calibration import Floats
 from annotator_widget.engines.neural.encoded import Ints
@@ -51,16 +51,23 @@ def label_span(trained: Trained, features: Features, text: str, spans: Spans) ->
     return dict(zip(trained.labels["entities"], found, strict=True))
 
 
+def doubt_words(trained: Trained, features: Features, text: str) -> list[tuple[Span, float]]:
+    def doubts(_: object, batch: Batch, states: Tensor) -> list[list[tuple[Span, float]]]:
+        spans, chances, _ = _scored(trained, batch, states)
+        cover = _cover(spans, chances[:, 1:], len(states))
+        shares = np.column_stack([cover, (1 - cover.sum(1)).clip(0)])
+        entropies = bits(shares / shares.sum(1, keepdims=True)).tolist()
+        return [[(batch.characters([(i, i)])[0], own) for i, own in enumerate(entropies)]]
+
+    return trained.each(features, [text], doubts)[0]
+
+
 def _find(trained: Trained, batch: Batch, states: Tensor) -> list[Findings[Entity]]:
-    head, names = trained.network.spans, trained.labels["entities"]
-    spans = np.concatenate(
-        [batch.short_spans(), long_spans(batch, *map(array, head.boundaries(states)))]
-    )
-    logits, as_fragment = head(states, spans)
-    chances = array(logits.softmax(1))
+    names = trained.labels["entities"]
+    spans, chances, as_fragment = _scored(trained, batch, states)
     candidates = list(_whole(spans, chances[:, 1:], len(states)))
     if trained.has_fragments:
-        candidates += _broken(trained, batch, states, spans, array(as_fragment)[:, 0])
+        candidates += _broken(trained, batch, states, spans, as_fragment)
     chosen: list[list[_Candidate]] = [[] for _ in batch.sentences]
     for candidate in sorted(candidates, key=lambda one: -one.chances[one.label]):
         others = chosen[batch.sentence[candidate.fragments[0][0]]]
@@ -70,7 +77,7 @@ def _find(trained: Trained, batch: Batch, states: Tensor) -> list[Findings[Entit
     kept = [one for own in chosen for one in sorted(own, key=lambda one: one.fragments)]
     nodes = rows_of(((c.fragments[0][0], c.fragments[-1][1], c.label) for c in kept), 3)
     raw = np.array([(c.chances[c.label], c.there) for c in kept]).reshape(-1, 2)
-    right, spurious = trained.calibrations["entities"].chances(raw[:, 0], raw[:, 1])
+    right, spurious = trained.chances("entities", raw, nodes[:, 2])
     unsure = np.bincount(batch.sentence[spans[:, 0]], bits(chances), len(batch.sentences))
     found = [Findings[Entity](doubt) for doubt in unsure.tolist()]
     parts = (
@@ -93,14 +100,27 @@ def _find(trained: Trained, batch: Batch, states: Tensor) -> list[Findings[Entit
     return found
 
 
-def _whole(spans: Ints, chances: Floats, words: int) -> Iterator[_Candidate]:
-    anything = chances.sum(1)
-    # How much of each label lies over each word.
+def _scored(trained: Trained, batch: Batch, states: Tensor) -> tuple[Ints, Floats, Floats]:
+    """Spans, their chances of being nothing or each label, and their logits of being a fragment."""
+    head = trained.network.spans
+    longer = long_spans(batch, *map(array, head.boundaries(states)))
+    spans = np.concatenate([batch.short_spans(), longer])
+    logits, as_fragment = head(states, spans)
+    return spans, array(logits.softmax(1)), array(as_fragment)[:, 0]
+
+
+def _cover(spans: Ints, chances: Floats, words: int) -> Floats:
+    """How much of each label lies over each word."""
     changes = np.zeros((words + 1, chances.shape[1]), np.float32)
-    weighty = anything > FAINT / 100
+    weighty = chances.sum(1) > FAINT / 100
     np.add.at(changes, spans[weighty, 0], chances[weighty])
     np.subtract.at(changes, spans[weighty, 1] + 1, chances[weighty])
-    cover = changes.cumsum(0)
+    return changes.cumsum(0)[:-1].clip(0)
+
+
+def _whole(spans: Ints, chances: Floats, words: int) -> Iterator[_Candidate]:
+    anything = chances.sum(1)
+    cover = _cover(spans, chances, words)
     for row in np.flatnonzero(anything > FAINT).tolist():
         (first, last), label = spans[row].tolist(), int(chances[row].argmax())
         there = cover[first : last + 1, label].max() + anything[row] - chances[row, label]

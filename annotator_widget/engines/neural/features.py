@@ -18,7 +18,7 @@ from tqdm import tqdm
 from annotator_widget.engines.neural.cache import DiskCache
 from annotator_widget.engines.neural.encoded import FORMAT, Encoded
 from annotator_widget.engines.neural.encoder import Encoder
-from annotator_widget.engines.neural.hub import Progress
+from annotator_widget.engines.neural.hub import Progress, local_folder
 
 _BYTES_IN_MEMORY = 1_000_000_000
 _MEANS_IN_MEMORY = 50_000
@@ -45,6 +45,11 @@ class Features:
     @property
     def encoder_is_loaded(self) -> bool:
         return self._encoder is not None
+
+    @property
+    def is_at_hand(self) -> bool:
+        """Whether the encoder can be loaded with no download."""
+        return self.encoder_is_loaded or local_folder(self.name) is not None
 
     def encoder(self, progress: Progress | None = None) -> Encoder:
         with self._loading:

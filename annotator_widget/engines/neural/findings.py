@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import Generic, TypeVar
 
@@ -37,14 +38,18 @@ class Findings(Generic[A]):
     def only(
         self, wanted: Iterable[bool]
     ) -> tuple[tuple[A, ...], tuple[Distribution, ...], float, tuple[float, ...]]:
-        """The fields of the protocol's guesses."""
+        """The fields of the protocol's guesses. Their doubt is of what is not among them."""
         kept = [index for index, is_wanted in enumerate(wanted) if is_wanted]
         return (
             tuple(self.guesses[index] for index in kept),
             tuple(self.distributions[index] for index in kept),
-            self.doubt,
+            max(0.0, self.doubt - sum(_entropy(self.raw[index][0]) for index in kept)),
             tuple(self.spurious[index] for index in kept),
         )
+
+
+def _entropy(chance: float) -> float:
+    return -sum(p * math.log2(p) for p in (chance, 1 - chance) if 0 < p < 1)
 
 
 def bits(chances: Floats) -> Floats:

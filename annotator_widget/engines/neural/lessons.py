@@ -46,6 +46,7 @@ class Lesson:
             "relations": tuple(label for *_, label in self.links),
             "attributes": tuple(label for _, label in self.attributes),
         }
+        self.used = {(kind, label) for kind in KINDS for label in self.labels[kind]}
         # (outer label, inner label)
         self.nests = {
             (outer.label, inner.label)
@@ -67,11 +68,8 @@ class Studied:
 
 
 def labels_in(lessons: Iterable[Lesson]) -> Labels:
-    lessons = list(lessons)
-    return {
-        kind: tuple(sorted({label for lesson in lessons for label in lesson.labels[kind]}))
-        for kind in KINDS
-    }
+    used = sorted({pair for lesson in lessons for pair in lesson.used})
+    return {kind: tuple(label for own, label in used if own == kind) for kind in KINDS}
 
 
 def successors(

@@ -18,7 +18,7 @@ from annotator_widget.engines.neural.lessons import Labels, Lesson
 from annotator_widget.engines.neural.network import Dropout, Network
 from annotator_widget.engines.neural.spans import LIKELY_FRAGMENT, Rows, long_spans, rows_of
 
-BOUNDARY_WEIGHT, LINK_WEIGHT = 0.3, 1.0
+_BOUNDARY_WEIGHT = 0.3
 
 
 class Loss:
@@ -54,7 +54,7 @@ class Loss:
                 for source, target, label in lesson.links
                 for a, b in [(source, target), (target, source)][: 1 + (label in self._symmetric)]
             ]
-            loss = loss + LINK_WEIGHT * _of_pairs(network.links(states, pairs, drop), pairs, links)
+            loss = loss + _of_pairs(network.links(states, pairs, drop), pairs, links)
         if self._index["attributes"] and len(nodes):
             given = [
                 (at + entity, self._index["attributes"][label])
@@ -89,7 +89,7 @@ class Loss:
         logits, as_fragment = network.spans(states, spans, drop)
         rows = Rows(spans)
         whole = nodes[[len(own) == 1 for own in fragments]] if fragments else nodes
-        loss = BOUNDARY_WEIGHT * loss + _of_choices(logits, rows.of(whole), 1 + whole[:, 2])
+        loss = _BOUNDARY_WEIGHT * loss + _of_choices(logits, rows.of(whole), 1 + whole[:, 2])
         if not self._has_fragments:
             return loss
 

@@ -16,7 +16,7 @@ from annotator_widget.engines.neural.encoded import SPELLING_BUCKETS, SPELLING_F
 from annotator_widget.engines.neural.hardware import WideLinear, device, tensor
 
 _STATE, _HEAD, _SPELLING = 160, 128, 32
-INPUT_DROPOUT, DROPOUT = 0.4, 0.2
+_INPUT_DROPOUT, _DROPOUT = 0.4, 0.2
 # Nearly every span and pair is nothing, so that is where learning starts.
 _UNLIKELY = -4.0
 _NOISE = 1 << 21
@@ -37,10 +37,10 @@ class Dropout:
     def __init__(self, random: np.random.Generator | None = None) -> None:
         self._random = random
 
-    def __call__(self, values: Tensor, rate: float | None = None) -> Tensor:
+    def __call__(self, values: Tensor, rate: float = _DROPOUT) -> Tensor:
         if self._random is None:
             return values
-        noise, count = _noise(rate or DROPOUT), values.numel()
+        noise, count = _noise(rate), values.numel()
         if count > _NOISE:
             noise = noise.repeat(count // _NOISE + 1)
         start = int(self._random.integers(_NOISE))
@@ -75,8 +75,8 @@ class Body(nn.Module):
         encoded = torch.cat([vectors, _spread(batch.neighbour_attention())], 1)
         spelling = _rows(self.spelling.weight, batch.spelling().ravel()).view(len(vectors), -1)
         states = drop(
-            self.from_encoder(drop(encoded, INPUT_DROPOUT))
-            + self.from_spelling(drop(spelling, INPUT_DROPOUT))
+            self.from_encoder(drop(encoded, _INPUT_DROPOUT))
+            + self.from_spelling(drop(spelling, _INPUT_DROPOUT))
         )
         # Rounded up, since a kernel is compiled for each new shape.
         longest, count = int(batch.lengths.max()) + 3 & ~3, len(batch.lengths)

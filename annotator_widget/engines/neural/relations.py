@@ -63,8 +63,8 @@ def _find(
     rows = np.flatnonzero(1 - chances[:, 0] > FAINT)
     linked = chances[rows, 1:]
     raw = np.stack([linked.max(1), linked.sum(1)], 1)
-    right, spurious = trained.calibrations["relations"].chances(raw[:, 0], raw[:, 1])
     backwards, labels = np.divmod(linked.argmax(1), len(names))
+    right, spurious = trained.chances("relations", raw, labels)
     directed = rows + backwards * len(pairs)
     one_way = linked.reshape(len(rows), 2, len(names))[np.arange(len(rows)), backwards]
     parts = (owners[rows], pairs.source[directed], pairs.target[directed], labels, one_way, raw)

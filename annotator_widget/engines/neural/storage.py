@@ -35,6 +35,7 @@ def write(path: Path, progress: Progress | None, about: dict[str, Any], *, resum
         description["model"] = {
             "shape": asdict(trained.network.shape),
             "labels": trained.labels,
+            "examples": trained.examples,
             "schema": trained.schema.to_json(),
             "nests": sorted(trained.nests),
             "has_fragments": trained.has_fragments,
@@ -72,6 +73,7 @@ def read(path: Path) -> tuple[Progress | None, dict[str, Any]]:
     trained = Trained(
         student.average,
         _labels(model["labels"]),
+        model["examples"],
         Schema.from_json(model["schema"]),
         frozenset((outer, inner) for outer, inner in model["nests"]),
         model["has_fragments"],

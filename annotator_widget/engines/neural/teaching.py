@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -26,8 +27,7 @@ from annotator_widget.engines.neural.training import EPOCHS, Student, course, up
 from annotator_widget.engines.neural.trials import calibrated
 
 # Up to here a whole course is as quick as an update, and better.
-FEW = 60
-LOWER = 1.0
+_FEW = 60
 # Of sentences that arrive together, at most this many, and a fifth, are first used as a test.
 _MOST_HELD_OUT, _HELD_OUT_SHARE = 150, 5
 _TESTED_AT = 0.6
@@ -68,10 +68,10 @@ class Teacher:
                 return progress
             return replace(progress, trained=replace(progress.trained, schema=self.schema))
         is_mostly_new = 2 * len(studied) < max(len(lessons), len(progress.studied))
-        if is_mostly_new and len(lessons) > FEW:
+        if is_mostly_new and len(lessons) > _FEW:
             return self._from_nothing(lessons)
         calibrations = calibrated(progress.trained, self.features, new[-_MOST_HELD_OUT:])
-        if len(lessons) <= FEW:
+        if len(lessons) <= _FEW:
             return self._finished(self._new_student(lessons), lessons, calibrations, 0)
         studied |= {lesson.key: Studied(lesson.labels) for lesson in new}
         student, loss = progress.student, self._loss(lessons)
@@ -112,7 +112,6 @@ class Teacher:
         deviations = (vectors - network.body.centre).square().mean(0).sqrt()
         # With only a few words, a deviation can be nothing by chance.
         network.body.scale = 1 / deviations.clamp(min=max(float(deviations.mean()) / 4, 0.01))
-        network.body.scale[: shape.vector // 2] *= LOWER
         return Student(network)
 
     def _relabelled(self, progress: Progress, lessons: Sequence[Lesson]) -> Progress:
@@ -146,7 +145,11 @@ class Teacher:
     ) -> Trained:
         nests = frozenset(nest for lesson in lessons for nest in lesson.nests)
         labels, has_fragments = labels_in(lessons), _has_fragments(lessons)
-        return Trained(student.average, labels, self.schema, nests, has_fragments, calibrations)
+        counts = {k: Counter(name for one in lessons for name in one.labels[k]) for k in KINDS}
+        examples = {kind: [counts[kind][name] for name in labels[kind]] for kind in KINDS}
+        return Trained(
+            student.average, labels, examples, self.schema, nests, has_fragments, calibrations
+        )
 
     def _loss(self, lessons: Sequence[Lesson]) -> Loss:
         return Loss(labels_in(lessons), self.schema, _has_fragments(lessons))

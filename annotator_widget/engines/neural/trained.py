@@ -16,7 +16,8 @@ from torch import Tensor
 
 from annotator_widget.corpus.schema import Schema
 from annotator_widget.engines.neural.batches import Batch, like_lengths
-from annotator_widget.engines.neural.calibration import Calibration
+from annotator_widget.engines.neural.calibration import Calibration, Floats
+from annotator_widget.engines.neural.encoded import Ints
 from annotator_widget.engines.neural.features import Features
 from annotator_widget.engines.neural.lessons import Labels
 from annotator_widget.engines.neural.network import Network
@@ -30,6 +31,8 @@ _WORDS_REMEMBERED = 200_000
 class Trained:
     network: Network
     labels: Labels
+    # By kind, how many examples each of those labels has.
+    examples: Mapping[str, Sequence[int]]
     schema: Schema
     # The (outer label, inner label) of entities that have been seen nested.
     nests: frozenset[tuple[str, str]]
@@ -41,9 +44,17 @@ class Trained:
     )
     _lock: threading.Lock = field(default_factory=threading.Lock, init=False)
 
+    @property
+    def worth_predicting(self) -> float:
+        """A guess raises F1 if its chance is above half of that F1, which is about the precision."""
+        return self.calibrations["entities"].precision / 2
+
     @cached_property
     def symmetric(self) -> NDArray[np.bool_]:
         return np.array([self.schema.relation(name).symmetric for name in self.labels["relations"]])
+
+    def chances(self, kind: str, raw: Floats, labels: Ints) -> tuple[Floats, Floats]:
+        return self.calibrations[kind].chances(raw, [self.examples[kind][i] for i in labels])
 
     def allowed(self, source: str, target: str) -> list[bool]:
         """For each relation label, whether the schema allows it between these entity labels."""

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import copy
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, count, islice
+from itertools import chain, compress, count, islice
 
 import numpy as np
 import torch
@@ -15,13 +16,16 @@ from annotator_widget.engines.neural.lessons import Lesson, Studied
 from annotator_widget.engines.neural.losses import Loss
 from annotator_widget.engines.neural.network import Dropout, Network
 
-BATCH, EPOCHS, FEWEST_STEPS = 16, 14, 60
-RATE, ONLINE_RATE, WEIGHT_DECAY = 2e-3, 1e-3, 0.1
-# An update takes this many steps, and this many more for each new sentence.
-STEPS_AN_UPDATE, STEPS_A_SENTENCE = 8, 2.0
-AVERAGED, FINAL = 0.15, 0.3
-QUICKER = 1
-_WARM_UP_STEPS = 8
+_BATCH, _FEWEST_STEPS, _WARM_UP_STEPS = 16, 60, 8
+# The passes in a course. Beyond the size, each sentence needs fewer.
+EPOCHS, _SIZE_FOR_ALL_EPOCHS = 14, 2_500
+_RATE, _ONLINE_RATE, _WEIGHT_DECAY = 1.5e-3, 1e-3, 0.1
+_QUICKER = 4
+# In a course: the share of the steps that the average reaches back, and of the rate at the end.
+_AVERAGED, _FINAL_RATE = 0.15, 0.3
+_STEPS_AN_UPDATE, _STEPS_A_SENTENCE, _LONGEST_HORIZON = 6, 1.5, 200
+# An example of a label that has fewer than this many is worth more steps, and a shorter average.
+_RARE, _STEPS_FOR_RARE, _SHORTEST_HORIZON = 10, 40, 10
 
 
 class Student:
@@ -33,9 +37,9 @@ class Student:
         self._steps = 0
         quick = network.quick_parameters()
         others = [one for one in network.parameters() if all(one is not own for own in quick)]
-        groups = [{"params": others, "pace": 1}, {"params": quick, "pace": QUICKER}]
+        groups = [{"params": others, "pace": 1}, {"params": quick, "pace": _QUICKER}]
         self._optimiser = torch.optim.AdamW(
-            groups, betas=(0.9, 0.98), weight_decay=WEIGHT_DECAY, fused=True
+            groups, betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True
         )
 
     def study(
@@ -58,7 +62,7 @@ class Student:
             batch = Batch(features.of([lesson.sentence.text for lesson in lessons]))
             with torch.enable_grad():
                 total = loss.of(self.network, batch, lessons, Dropout(random))
-                torch.autograd.backward(total / BATCH)
+                torch.autograd.backward(total / _BATCH)
             torch.nn.utils.clip_grad_norm_(moving, 5, foreach=True)
             self._optimiser.step()
             self._optimiser.zero_grad()
@@ -76,11 +80,12 @@ def course(
     part: tuple[float, float],
 ) -> None:
     """Take a part of the course that learns from nothing, such as (0, 1) for all of it."""
-    steps = max(FEWEST_STEPS, EPOCHS * len(lessons) // BATCH)
+    epochs = EPOCHS * min(1, _SIZE_FOR_ALL_EPOCHS / len(lessons)) ** 0.5
+    steps = max(_FEWEST_STEPS, round(epochs * len(lessons) / _BATCH))
     numbers = np.arange(round(part[0] * steps), round(part[1] * steps))
     passes = chain.from_iterable(_batches(lessons, random) for _ in count())
-    rates = RATE * np.minimum(10 * (numbers + 1) / steps, 1 - (1 - FINAL) * numbers / steps)
-    horizons = 1 + AVERAGED * numbers
+    rates = _RATE * np.minimum(10 * (numbers + 1) / steps, 1 - (1 - _FINAL_RATE) * numbers / steps)
+    horizons = 1 + _AVERAGED * numbers
     batches = list(islice(passes, len(numbers)))
     student.study(batches, rates.tolist(), horizons.tolist(), loss, features, random)
 
@@ -95,28 +100,44 @@ def update(
 ) -> None:
     """Learn the new lessons, among old ones. Those trained on least are the likeliest."""
     times = np.array([studied[lesson.key].times for lesson in lessons])
-    steps = round(STEPS_AN_UPDATE + STEPS_A_SENTENCE * int((times == 0).sum()))
-    size = min(4 * BATCH, len(lessons))
+    steps = _STEPS_AN_UPDATE + _STEPS_A_SENTENCE * int((times == 0).sum())
+    horizon = min(_LONGEST_HORIZON, _SHORTEST_HORIZON + len(lessons) / 8)
+    urgent = _with_fresh_labels(lessons, (times == 0).tolist())
+    if urgent:
+        steps, horizon = steps + _STEPS_FOR_RARE, _SHORTEST_HORIZON
     batches: list[list[Lesson]] = []
     while len(batches) < steps:
-        weights = 1 / (1 + times) ** POWER
+        weights = 1 / (1 + times) ** 2
+        size = min(4 * _BATCH, len(lessons))
         drawn = random.choice(len(lessons), size, replace=False, p=weights / weights.sum())
         times[drawn] += 1
         batches += _batches([lessons[index] for index in drawn], random)
+    if urgent:
+        batches = [[*batch, urgent[random.integers(len(urgent))]] for batch in batches]
     for lesson, total in zip(lessons, times.tolist(), strict=True):
         studied[lesson.key].times = total
-    horizon = min(LONGEST, 10 + len(lessons) / 8)
-    rates, horizons = [ONLINE_RATE] * len(batches), [horizon] * len(batches)
+    rates, horizons = [_ONLINE_RATE] * len(batches), [horizon] * len(batches)
     student.study(batches, rates, horizons, loss, features, random)
 
 
-POWER, LONGEST = 2, 200
+def _with_fresh_labels(lessons: Sequence[Lesson], is_new: Sequence[bool]) -> list[Lesson]:
+    """The examples of the rare entity labels, and unheard-of other labels, that new lessons have."""
+    old = Counter(
+        pair for one, new in zip(lessons, is_new, strict=True) if not new for pair in one.used
+    )
+    fresh = {
+        (kind, label)
+        for lesson in compress(lessons, is_new)
+        for kind, label in lesson.used
+        if old[kind, label] < (_RARE if kind == "entities" else 1)
+    }
+    return [lesson for lesson in lessons if not fresh.isdisjoint(lesson.used)]
 
 
 def _batches(lessons: Sequence[Lesson], random: np.random.Generator) -> Iterator[list[Lesson]]:
     """One pass, in batches of about one length."""
     lengths = np.array([len(lesson.sentence.text) for lesson in lessons])
     order = (lengths * random.uniform(0.8, 1.25, len(lessons))).argsort()
-    parts = np.array_split(order, -(-len(lessons) // BATCH))
+    parts = np.array_split(order, -(-len(lessons) // _BATCH))
     for part in random.permutation(len(parts)):
         yield [lessons[index] for index in parts[part]]
