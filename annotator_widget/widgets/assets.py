@@ -11,6 +11,7 @@ import posixpath
 import re
 from graphlib import TopologicalSorter
 from pathlib import Path
+from zlib import crc32
 
 FRONTEND = Path(__file__).parent / "frontend"
 ENTRY = "widget.js"
@@ -23,21 +24,27 @@ _RELATIVE_IMPORT = re.compile(
 _COMMENT = re.compile(r"^ *(?://.*|/\*\*(?:[^*]|\*(?!/))*\*/)\n", re.MULTILINE)
 
 # In each module's parts, code alternates with the names of the modules that it imports.
+# Loading waits for `render`: anywidget ignores the kernel for good if its import takes over two
+# seconds, as it can on a busy machine. Widgets with the same code share one copy in the page.
 _LOADER = """\
-const urls = new Map();
-for (const [name, parts] of modules) {
-  const code = parts.map((part, index) => (index % 2 ? urls.get(part) : part));
-  code.push(`\\n//# sourceURL=annotator-widget/${name}`);
-  urls.set(name, URL.createObjectURL(new Blob(code, { type: "text/javascript" })));
+async function load() {
+  const urls = new Map();
+  for (const [name, parts] of modules) {
+    const code = parts.map((part, index) => (index % 2 ? urls.get(part) : part));
+    code.push(`\\n//# sourceURL=annotator-widget/${name}`);
+    urls.set(name, URL.createObjectURL(new Blob(code, { type: "text/javascript" })));
+  }
+  const entry = await import(urls.get(modules.at(-1)[0]));
+  for (const url of urls.values()) URL.revokeObjectURL(url);
+  return entry.default;
 }
-const entry = await import(urls.get(modules.at(-1)[0]));
-for (const url of urls.values()) URL.revokeObjectURL(url);
-export default entry.default;
+const loaded = (globalThis.annotatorWidgetModules ??= {});
+export default { render: async (context) => (await (loaded[version] ??= load())).render(context) };
 """
 
 
 def module_source(entry: str = ENTRY, *, folder: Path = FRONTEND, comments: bool = True) -> str:
-    """Return one ES module whose default export is that of `entry`."""
+    """Return one ES module that renders as the default export of `entry` does."""
     modules: dict[str, list[str]] = {}
     unread = [entry]
     while unread:
@@ -49,8 +56,8 @@ def module_source(entry: str = ENTRY, *, folder: Path = FRONTEND, comments: bool
             )
             unread.extend(modules[name][1::2])
     order = TopologicalSorter({name: parts[1::2] for name, parts in modules.items()})
-    listing = [(name, modules[name]) for name in order.static_order()]
-    return f"const modules = {json.dumps(listing)};\n{_LOADER}"
+    listing = json.dumps([(name, modules[name]) for name in order.static_order()])
+    return f"const modules = {listing};\nconst version = {crc32(listing.encode())};\n{_LOADER}"
 
 
 def stylesheet(*names: str) -> str:

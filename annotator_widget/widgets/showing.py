@@ -12,7 +12,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
-from zlib import crc32
 
 from annotator_widget.corpus.annotations import Annotations, Span
 from annotator_widget.corpus.documents import Document, Sentence
@@ -27,14 +26,10 @@ from annotator_widget.widgets.tuples import EntityTuple, RelationTuple, read_tup
 
 Showable = str | os.PathLike[str] | Sentence | Document | Corpus
 
-# Outputs with the same code share one copy of the module in the page.
 _SCRIPT = """\
-((host, code, data) => {
-  const loaded = (window.annotatorWidgetModules ??= {});
-  loaded[data.version] ??= import(
-    URL.createObjectURL(new Blob([code], { type: "text/javascript" }))
-  );
-  loaded[data.version].then((module) => module.default(host, data));
+(async (el, code, data) => {
+  const module = await import(URL.createObjectURL(new Blob([code], { type: "text/javascript" })));
+  module.default.render({ el, ...data });
 })"""
 
 
@@ -58,7 +53,6 @@ class Drawing:
     def html(self) -> str:
         code, css = module_source("show.js", comments=False), stylesheet("base", "stage")
         data = {
-            "version": crc32((code + css).encode()),
             "css": css,
             "schema": schema_json(self.schema),
             "remark": self.remark,

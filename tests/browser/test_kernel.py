@@ -102,6 +102,24 @@ def test_a_message_that_the_kernel_swallows_is_sent_again(widget, lab):
     assert lab.python(value="len(lost)") == 1
 
 
+def test_a_widget_that_is_slow_to_load_still_hears_the_kernel(widget):
+    # Too slow for anywidget's patience, which is two seconds.
+    widget.page.evaluate("""() => {
+        delete window.annotatorWidgetModules;
+        const create = URL.createObjectURL;
+        let blobs = 0;
+        URL.createObjectURL = (blob) => {
+            if (++blobs < 3) return create(blob);
+            URL.createObjectURL = create;
+            const pause = "await new Promise((wake) => setTimeout(wake, 2500));";
+            return create(new Blob([pause, blob], { type: blob.type }));
+        };
+    }""")
+    widget.start("Aspirin was given.")
+    finish(widget, DRUGS[:1])
+    assert exported_drugs(widget) == DRUGS[:1]
+
+
 def test_a_reload_comes_back_to_the_draft(widget, lab):
     widget.start(TEXT)
     finish(widget, DRUGS[:1])

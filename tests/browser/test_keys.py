@@ -9,8 +9,7 @@ def test_keys_stay_in_the_widget_until_escape(widget, lab):
     widget.start(TEXT)
     widget.label("Aspirin", "Drug")
     cells = lab.cell_sources()
-    widget.page.mouse.click(*widget.find("eases"))
-    widget.press("1", "a", "x", "d", "d")
+    widget.press("Escape", "1", "a", "x", "d", "d")
     # The clicked button is gone after the redraw, which must not let the focus out.
     widget.entities.click()
     widget.button("delete").click()

@@ -60,7 +60,7 @@ def test_suggestions_become_labels_only_as_the_mode_says(widget, lab, sample_cor
         shutil.copy(path, source)
     widget.create(source)
     widget.show(repr(sentences))
-    offer = widget.root.get_by_role("button", name=re.compile(r"Show \d+ suggestion"))
+    offer = widget.root.get_by_role("button", name=re.compile(r"show \d+ suggestion"))
     expect(widget.root).to_contain_text(
         re.compile(r"\d suggestion"), timeout=PATIENCE_SECONDS * 1000
     )

@@ -192,7 +192,7 @@ export class Queue {
   /** @param {number} sentence */
   #isCopyOf(sentence) {
     const model = this.batch.items.find(({ id }) => id === sentence);
-    return this.sheet?.item.id !== sentence && this.sheet?.item.text === model?.text;
+    return this.sheet?.item.text === model?.text;
   }
 
   /** Reloads the sheet if it was changed from elsewhere and has no edit on its way. */
