@@ -52,10 +52,10 @@ def with_disagreement(
     """`scores`, with the entropy of the members' votes in place of the model's uncertainty."""
     if not members or not texts:
         return scores
-    opinions = zip(*(predict(member, texts) for member in members), strict=True)
+    opinions = list(zip(*(predict(member, texts) for member in members), strict=True))
     table = np.array(
         [[_vote_entropy(map(claims, own)) for claims in (_entities, _links)] for own in opinions]
-    ) / np.array([[work_in(text)] for text in texts])
+    ) / np.array([[work_in(t, len(own[0]))] for t, own in zip(texts, opinions, strict=True)])
     return replace(scores, entity_uncertainty=table[:, 0], relation_uncertainty=table[:, 1])
 
 

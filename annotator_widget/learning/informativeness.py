@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,12 +16,10 @@ from annotator_widget.engines.protocol import (
     RelationGuesses,
     Vectors,
 )
-from annotator_widget.learning.terms import rough_words
+from annotator_widget.learning.lexicon import Lexicon, Wording
 
 Floats = NDArray[np.float64]
 _ROWS_AT_ONCE = 1_000
-# A word in this share of the texts is as common as counts.
-_COMMON_SHARE = 0.02
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +53,12 @@ def entropy(distribution: Distribution) -> float:
 
 
 def informativeness(
-    strategy: str, texts: Sequence[str], guesses: Sequence[Guesses], density: Floats, beta: float
+    strategy: str,
+    texts: Sequence[str],
+    guesses: Sequence[Guesses],
+    density: Floats,
+    beta: float,
+    lexicon: Lexicon,
 ) -> Informativeness:
     if strategy in ("paper", "entities", "relations"):
         parts = [
@@ -67,9 +69,9 @@ def informativeness(
             for guess in guesses
         ]
     else:
-        parts = list(map(_entropy_for_length, texts, guesses))
+        parts = list(map(_entropy_for_work, texts, guesses))
         # Being unlike all that is done lowers a sentence's worth, but never to nothing.
-        density = (1 + density) / 2 * _typicality(texts)
+        density = (1 + density) / 2 * Wording(texts, lexicon).reach()
     table = np.array(parts, dtype=np.float64).reshape(len(texts), 2)
     return Informativeness(table[:, 0], table[:, 1], density, beta)
 
@@ -87,34 +89,24 @@ def densities(candidates: Vectors, done: Vectors, nearest: int) -> Floats:
     return np.clip(np.concatenate(means).astype(np.float64), 0, 1)
 
 
-def work_in(text: str) -> float:
-    """It grows faster than a sentence's length, since relations are between pairs."""
-    return float((1 + len(word_spans(text)) / 10) ** 1.5)
+def work_in(text: str, annotations: float) -> float:
+    """The time that a sentence takes, in annotations: to turn to it, read it and mark it."""
+    return 2 + 0.3 * len(word_spans(text)) + annotations
 
 
 def _mean_entropy(guesses: EntityGuesses | RelationGuesses) -> float:
     return sum(map(entropy, guesses.distributions)) / max(len(guesses.distributions), 1)
 
 
-def _entropy_for_length(text: str, guess: Guesses) -> tuple[float, float]:
+def _entropy_for_work(text: str, guess: Guesses) -> tuple[float, float]:
     """Counts what the model left unlabelled too, so finding nothing does not mean certainty."""
-    work = work_in(text)
+    work = work_in(text, len(guess.labels))
     entities, relations = (
         (sum(map(entropy, part.distributions)) + part.doubt) / work
         for part in (guess.entities, guess.relations)
     )
-    return entities, relations
-
-
-def _typicality(texts: Sequence[str]) -> Floats:
-    """Up to 1, as a text's words are common in the others. Models are least sure of oddities."""
-    words = [dict.fromkeys(rough_words(text)) for text in texts]
-    frequency = Counter(word for own in words for word in own)
-    common = max(_COMMON_SHARE * len(texts), 1)
-    weight = {word: math.log1p(min(count, common)) for word, count in frequency.items()}
-    # One more word, a rare one, keeps a text with few words or none from either extreme.
-    means = [(sum(map(weight.__getitem__, own)) + math.log(2)) / (len(own) + 1) for own in words]
-    return (np.array(means, dtype=np.float64) / math.log1p(common)) ** 3
+    # A relation counts for half: it is right only if both its entities are.
+    return entities, relations / 2
 
 
 def _unit_rows(vectors: Vectors) -> Vectors:

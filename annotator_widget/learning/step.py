@@ -19,6 +19,7 @@ from annotator_widget.learning.informativeness import (
     densities,
     informativeness,
 )
+from annotator_widget.learning.lexicon import Lexicon
 from annotator_widget.learning.settings import Settings, build_engine, engine_options
 from annotator_widget.learning.strategies import NEEDING_NO_MODEL, most_informative, without_model
 
@@ -100,7 +101,8 @@ class Learner:
         texts = [text_of[id_] for id_ in scored]
         guesses = [Guesses(*both) for both in guess(engine, texts)]
         density = densities(engine.vectors(texts), engine.vectors(done_texts), settings.batch_size)
-        scores = informativeness(strategy, texts, guesses, density, settings.beta)
+        lexicon = Lexicon(list(text_of.values()), done_texts)
+        scores = informativeness(strategy, texts, guesses, density, settings.beta, lexicon)
         self.members = []
         if strategy == "committee" and by_annotator:
             self.members = self._committee.members(
@@ -109,7 +111,9 @@ class Learner:
             scores = with_disagreement(scores, self.members, texts)
         if chosen is None:
             values = scores.values[: len(waiting)]
-            chosen = most_informative(strategy, waiting_texts, values, count, [*in_hand.values()])
+            chosen = most_informative(
+                strategy, waiting_texts, values, count, [*in_hand.values()], lexicon, settings.beta
+            )
 
         queue = tuple(waiting[index] for index in chosen)
         wanted = {*queue, *in_hand}

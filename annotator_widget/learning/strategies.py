@@ -12,6 +12,7 @@ import numpy as np
 
 from annotator_widget.corpus.words import word_spans
 from annotator_widget.learning.informativeness import Floats
+from annotator_widget.learning.lexicon import Lexicon, Wording
 from annotator_widget.learning.terms import rough_words
 
 NEEDING_NO_MODEL = ("random", "in-order", "longest")
@@ -35,30 +36,34 @@ def without_model(strategy: str, texts: Sequence[str], count: int, seed: int) ->
 
 
 def most_informative(
-    strategy: str, texts: Sequence[str], values: Floats, count: int, in_hand: Sequence[str]
+    strategy: str,
+    texts: Sequence[str],
+    values: Floats,
+    count: int,
+    in_hand: Sequence[str],
+    lexicon: Lexicon,
+    beta: float,
 ) -> list[int]:
-    """The top of I(s). The default passes over what is like a chosen sentence or one in hand."""
+    """The top of I(s). For the default, each choice's words count as seen for the next."""
     if strategy not in ("default", "committee") or not texts:
         return [int(index) for index in np.argsort(-values, kind="stable")[:count]]
-    from sklearn.feature_extraction.text import HashingVectorizer
-
-    words = HashingVectorizer(analyzer=rough_words, binary=True).transform([*texts, *in_hand])
-    candidates = words[: len(texts)]
-    likeness = np.zeros(len(texts))
-    for row in range(len(texts), words.shape[0]):
-        likeness = np.maximum(likeness, (candidates @ words[row].T).toarray().ravel())
+    wording, own = Wording([*texts, *in_hand], lexicon), slice(len(texts))
+    reach, likeness = wording.reach()[own], np.zeros(len(texts))
+    for index in range(len(in_hand)):
+        likeness = np.maximum(likeness, wording.take(len(texts) + index)[own])
     chosen: list[int] = []
     for _ in range(min(count, len(texts))):
-        worth = np.where(likeness < _NEAR_DUPLICATE, values * (1 - likeness**2), -likeness)
+        worth = values * (wording.reach()[own] / reach) ** beta
+        worth = np.where(likeness < _NEAR_DUPLICATE, worth, -likeness)
         worth[chosen] = -np.inf
         chosen.append(int(worth.argmax()))
-        likeness = np.maximum(likeness, (candidates @ words[chosen[-1]].T).toarray().ravel())
+        likeness = np.maximum(likeness, wording.take(chosen[-1])[own])
     return chosen
 
 
 def _representative(texts: Sequence[str], count: int) -> list[int]:
     """Greedily cover the words that recur in the pool, at a reasonable length."""
-    words = [dict.fromkeys(rough_words(text)) for text in texts]
+    words = list(map(rough_words, texts))
     frequency = Counter(word for sentence in words for word in sentence)
     weight = {
         word: math.log(n + 0.2) * math.log(2 * len(texts) / n) for word, n in frequency.items()

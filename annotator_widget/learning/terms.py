@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 from annotator_widget.corpus.annotations import Span
 from annotator_widget.corpus.words import word_spans
@@ -15,10 +17,12 @@ def term_of(text: str) -> Term:
     return tuple(_folded(text[start:end]) for start, end in word_spans(text))
 
 
-def rough_words(text: str) -> list[str]:
-    """For telling how alike texts are: lower case, no punctuation, and all numbers the same."""
+@lru_cache(maxsize=20_000)
+def rough_words(text: str) -> Term:
+    """For telling how alike texts are: each word once, in lower case, and all numbers the same."""
     words = (text[start:end].lower() for start, end in word_spans(text))
-    return ["0" if word[0].isdigit() else word for word in words if word[0].isalnum()]
+    rough = ("0" if word[0].isdigit() else word for word in words if word[0].isalnum())
+    return tuple(dict.fromkeys(map(sys.intern, rough)))
 
 
 def within(inner: Span, outer: Span) -> bool:

@@ -3,7 +3,9 @@ import pytest
 
 from annotator_widget.corpus.annotations import Entity, Relation
 from annotator_widget.engines.protocol import EntityGuesses, RelationGuesses
-from annotator_widget.learning.informativeness import Guesses, densities, informativeness
+from annotator_widget.learning.informativeness import Guesses, densities
+from annotator_widget.learning.informativeness import informativeness as scored
+from annotator_widget.learning.lexicon import Lexicon
 
 SURE = {"A": 1.0, None: 0.0}
 ONE_BIT = {"A": 0.5, None: 0.5}
@@ -16,6 +18,10 @@ FOUND = Guesses(
 
 def nothing(doubt):
     return Guesses(EntityGuesses(doubt=doubt), RelationGuesses())
+
+
+def informativeness(strategy, texts, guesses, density, beta, done=()):
+    return scored(strategy, texts, guesses, density, beta, Lexicon(texts, done))
 
 
 def values(strategy, guesses, density=0.5, beta=1.0):
@@ -58,3 +64,9 @@ def test_the_default_prefers_short_and_typical_sentences_among_equally_unsure_on
     typical, long, odd, wordless = parts.values[:4]
     assert typical > max(long, odd, wordless)
     assert 0 < parts.density.min() <= parts.density.max() <= 1
+
+
+def test_the_default_prefers_words_that_recur_and_are_not_done_yet():
+    texts = ["Take aspirin", "Take codeine"] * 5
+    parts = informativeness("default", texts, [nothing(3)] * 10, np.ones(10), 1, ["Take aspirin"])
+    assert parts.values[1] > parts.values[0]

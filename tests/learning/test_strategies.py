@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
+from annotator_widget.learning import strategies
+from annotator_widget.learning.lexicon import Lexicon
 from annotator_widget.learning.settings import STRATEGIES
-from annotator_widget.learning.strategies import most_informative, without_model
+from annotator_widget.learning.strategies import without_model
 
 TEXTS = [
     "Take 5 mg of aspirin twice a day.",
@@ -12,6 +14,10 @@ TEXTS = [
     "Smoking harms lungs.",
 ]
 VALUES = np.array([9, 8, 7, 1, 0.5])
+
+
+def most_informative(strategy, texts, values, count, in_hand):
+    return strategies.most_informative(strategy, texts, values, count, in_hand, Lexicon(texts), 1)
 
 
 def test_the_paper_takes_the_top_as_it_is():

@@ -46,7 +46,7 @@ class Trained:
 
     @property
     def worth_predicting(self) -> float:
-        """A guess raises F1 if its chance is above half of that F1, which is about the precision."""
+        """A guess raises F1 if its chance is above half of that F1, or about precision / 2."""
         return self.calibrations["entities"].precision / 2
 
     @cached_property

@@ -121,7 +121,7 @@ def update(
 
 
 def _with_fresh_labels(lessons: Sequence[Lesson], is_new: Sequence[bool]) -> list[Lesson]:
-    """The examples of the rare entity labels, and unheard-of other labels, that new lessons have."""
+    """All examples of the new lessons' labels that are unheard of or, for entities, rare."""
     old = Counter(
         pair for one, new in zip(lessons, is_new, strict=True) if not new for pair in one.used
     )
