@@ -22,7 +22,11 @@ import time
 from collections.abc import Iterator
 from itertools import accumulate, islice
 from pathlib import Path
+from textwrap import wrap
 from typing import NamedTuple
+
+import annotator_widget as aw
+from annotator_widget.corpus.documents import Document
 
 WRITTEN = ("brat", "jsonl", "conll", "spacy", "huggingface", "csv", "xlsx", "parquet")
 # What of each export is read back.
@@ -53,6 +57,19 @@ def run(*arguments: object, may_refuse: bool = False) -> Cost:
     return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, bool(status))
 
 
+def only_read(documents: list[Document]) -> dict[str, str]:
+    """The documents as the content of a file, in formats that no export has."""
+    parts: dict[str, list[str]] = {"medline": [], "pubtator": [], "doccano": []}
+    for number, document in enumerate(documents):
+        text = document.text.replace("\n", " ")
+        spans = [(e.start, e.end, e.label) for e in document.annotations.entities]
+        parts["medline"] += [f"PMID- {number}", "AB  - " + "\n      ".join(wrap(text, 80)), ""]
+        parts["pubtator"].append(f"{number}|t|{text}")
+        parts["pubtator"] += [f"{number}\t{a}\t{b}\t{text[a:b]}\t{label}" for a, b, label in spans]
+        parts["doccano"].append(json.dumps({"id": number, "text": text, "label": spans}))
+    return {name: "\n".join(lines) for name, lines in parts.items()}
+
+
 def jnlpba(corpora: Path, folder: Path, formats: list[str]) -> None:
     source, tenth = corpora / "jnlpba/train", folder / "tenth"
     tenth.mkdir()
@@ -68,6 +85,9 @@ def jnlpba(corpora: Path, folder: Path, formats: list[str]) -> None:
             read = run("add", f"{out}-again", out / READ.get(name, ""))
             costs.setdefault(f"{name} out", []).append(written)
             costs.setdefault(f"{name} in", []).append(read)
+        for name, content in only_read(aw.read(texts).documents).items():
+            (path := folder / f"{size}.{name}.txt").write_text(content, encoding="utf-8")
+            costs.setdefault(f"{name} in", []).append(run("add", folder / f"{size}-{name}", path))
     for step, (whole, part) in costs.items():
         print(f"{step:16}{whole}   {whole.cpu / part.cpu:4.1f} times a tenth's CPU")
 

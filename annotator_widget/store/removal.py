@@ -8,12 +8,13 @@ from typing import Any
 from sqlalchemy import Connection, Table, select
 
 from annotator_widget.store.documents import next_sentence_id
-from annotator_widget.store.properties import read_property, write_property
+from annotator_widget.store.properties import next_epoch, read_property, write_property
 from annotator_widget.store.tables import documents, metadata, sentences
 
 
 def delete_sentences_of(connection: Connection, document_ids: Collection[int]) -> None:
     write_property(connection, "next_sentence", next_sentence_id(connection))
+    next_epoch(connection)
     own = sentences.c.document_id.in_(document_ids)
     _delete_referring(connection, sentences, select(sentences.c.id).where(own))
     connection.execute(sentences.delete().where(own))

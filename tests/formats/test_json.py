@@ -57,7 +57,7 @@ def test_another_tools_export_comes_with_its_relations(tmp_path, record):
     "record",
     [
         {"text": TEXT, "label": [[0, 7, "Drug"], [13, 18, "Sign"], [0, 7, "Drug"]]},
-        {"data": TEXT, "label": [[0, 7, "Drug"], [14, 18, "Sign"]]},
+        {"data": TEXT, "label": [["0", "7", "Drug"], [14.0, 18.0, "Sign"]]},
         [TEXT, {"entities": [[0, 7, "Drug"], [14, 18, "Sign"]]}],
         {"text": TEXT, "ner": [r["value"] for r in task()["annotations"][0]["result"][:2]]},
     ],

@@ -86,6 +86,16 @@ def build(record: Record, reading: Reading) -> Loaded:
     return Loaded(document, dependents=tuple(links_across_sentences(document)))
 
 
+def whole_number(written: object) -> int:
+    """An offset or an index, which a pass through a table may have made 12.0 or "12"."""
+    if type(written) is int:
+        return written
+    digits = str(written).removesuffix(".0")
+    if not digits.removeprefix("-").isdecimal():
+        raise ValueError(f"an offset must be a whole number, not {written!r:.40}")
+    return int(digits)
+
+
 def checked_label(label: object, place: str) -> str:
     name = str(label).strip() if isinstance(label, str | int) else ""
     if name.splitlines() != [name] or len(name) > LONGEST_NAME:

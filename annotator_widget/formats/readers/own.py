@@ -7,12 +7,11 @@ from typing import Any, get_args
 
 from annotator_widget.corpus.annotations import Annotations, Entity, Origin, Relation, Spans
 from annotator_widget.corpus.documents import STATUSES, Document
-from annotator_widget.corpus.errors import require_choice
 from annotator_widget.corpus.splitting import without_cuts
 from annotator_widget.formats.brat.standoff import read_standoff
 from annotator_widget.formats.loaded import Exported, Loaded, require_storable
 from annotator_widget.formats.placing import links_across_sentences, require_within_limits
-from annotator_widget.formats.readers.building import checked_label
+from annotator_widget.formats.readers.building import checked_label, whole_number
 from annotator_widget.formats.reading import Reading, safe_path
 
 
@@ -71,9 +70,9 @@ def _text(value: object, place: str) -> str:
 
 
 def _spans(written: Any, text: str) -> Spans:
-    spans = tuple((start, end) for start, end in written)
+    spans = tuple((whole_number(start), whole_number(end)) for start, end in written)
     for start, end in spans:
-        if not (type(start) is type(end) is int and 0 <= start < end <= len(text)):
+        if not 0 <= start < end <= len(text):
             raise ValueError(f"{start!r:.20}–{end!r:.20} is no span of its {len(text)} characters")
     if any(before[1] > after[0] for before, after in pairwise(spans)):
         raise ValueError("its spans overlap or are out of order")
@@ -83,7 +82,10 @@ def _spans(written: Any, text: str) -> Spans:
 def _annotations(row: dict[str, Any], text: str, place: str) -> Annotations:
     def shared(item: dict[str, Any]) -> dict[str, Any]:
         origin, confidence = item.get("origin", "imported"), item.get("confidence")
-        require_choice(f"origin ({place})", origin, get_args(Origin))
+        if origin not in get_args(Origin):
+            raise ValueError(
+                f"an origin is one of {', '.join(get_args(Origin))}, not {origin!r:.40}"
+            )
         if not _text(item["id"], place):
             raise ValueError("an annotation has an empty id")
         return {

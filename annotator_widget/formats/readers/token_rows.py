@@ -10,7 +10,13 @@ from typing import Any
 
 from annotator_widget.corpus.documents import STATUSES
 from annotator_widget.formats.loaded import Loaded
-from annotator_widget.formats.readers.building import Link, Record, build, with_statuses
+from annotator_widget.formats.readers.building import (
+    Link,
+    Record,
+    build,
+    whole_number,
+    with_statuses,
+)
 from annotator_widget.formats.readers.grids import Row
 from annotator_widget.formats.readers.tokens import Tagged, tagged_record
 from annotator_widget.formats.reading import Reading
@@ -70,8 +76,11 @@ def _take_links(record: Record, rows: list[dict[str, Any]]) -> None:
     links, before = [], 0
     for row in rows:
         for link in row.get("relations") or ():
-            is_ours = isinstance(link, dict) and "source" in link
-            ends = (before + link["source"], before + link["target"]) if is_ours else (None, None)
-            links.append(Link(link["label"] if is_ours else "", *ends))
+            if isinstance(link, dict) and "source" in link:
+                ends = (before + whole_number(link[end]) for end in ("source", "target"))
+                links.append(Link(link["label"], *ends))
+            else:
+                # Another dataset's own layout: it is reported as left out.
+                links.append(Link("", None, None))
         before += len(row.get("entities") or ())
     record.links = links

@@ -7,7 +7,7 @@ from typing import Any
 
 from annotator_widget.corpus.annotations import Span
 from annotator_widget.corpus.documents import Status
-from annotator_widget.formats.readers.building import Link, Mark, Record
+from annotator_widget.formats.readers.building import Link, Mark, Record, whole_number
 from annotator_widget.formats.reading import Reading
 
 _SPAN_FIELDS = ("spans", "entities", "ents", "label", "labels", "annotations")
@@ -65,10 +65,7 @@ def _holds_spans(name: str, items: list[Any]) -> bool:
 
 
 def _span(start: object, end: object) -> Span:
-    for offset in (start, end):
-        if isinstance(offset, bool) or not str(offset).removesuffix(".0").lstrip("-").isdecimal():
-            raise ValueError(f"an offset must be a whole number, not {offset!r:.40}")
-    return int(float(str(start))), int(float(str(end)))
+    return whole_number(start), whole_number(end)
 
 
 def _marks(item: Any, key: Hashable = None) -> Iterator[Mark]:
