@@ -17,6 +17,7 @@ from annotator_widget.formats.sources import Source, Stream, read_schema
 from annotator_widget.learning.settings import Mode
 from annotator_widget.store.listings import count_project
 from annotator_widget.workflow.brat_batches import export_batch
+from annotator_widget.workflow.checks import checked_share, read_check_share, write_check_share
 from annotator_widget.workflow.exporting import export_project
 from annotator_widget.workflow.importing import add_corpus
 from annotator_widget.workflow.labels import Labels
@@ -34,6 +35,10 @@ if TYPE_CHECKING:
 
     from annotator_widget.widgets.annotator import Annotator
     from annotator_widget.widgets.review import Reviewer
+    from annotator_widget.widgets.views.auditor import Auditor
+    from annotator_widget.widgets.views.explorer import Explorer
+    from annotator_widget.widgets.views.graph import KnowledgeGraph
+    from annotator_widget.widgets.views.progress import ProgressView
     from annotator_widget.workflow.models import Model
     from annotator_widget.workflow.previews import Occurrences
 
@@ -88,15 +93,19 @@ class Project:
         schema: Schema | PathLike | None = None,
         database: str | None = None,
         overlap: float | None = None,
+        check_share: float | None = None,
         **settings: Any,
     ) -> None:
         share = None if overlap is None else checked_overlap(overlap)
+        check_share = checked_share(check_share)
         labels = None if schema is None else read_schema(schema)
         self._workspace = open_workspace(Path(folder), language, settings, database)
         if labels is not None:
             self.schema = labels
         if share is not None and share != self.overlap:
             self.overlap = share
+        if check_share is not None:
+            self.check_share = check_share
 
     @property
     def folder(self) -> Path:
@@ -136,6 +145,18 @@ class Project:
         with self._workspace.database.writing() as connection:
             write_overlap(connection, share)
         self._workspace.notify()
+
+    @property
+    def check_share(self) -> float:
+        """The share of each batch that is drawn at random and shown without suggestions."""
+        with self._workspace.database.reading() as connection:
+            return read_check_share(connection, self._workspace.settings)
+
+    @check_share.setter
+    def check_share(self, share: float | None) -> None:
+        with self._workspace.database.writing() as connection:
+            write_check_share(connection, share)
+        self._workspace.changed()
 
     @property
     def database(self) -> str:
@@ -297,6 +318,30 @@ class Project:
         from annotator_widget.workflow.uncertainty import uncertainty_frame
 
         return uncertainty_frame(self._workspace, score_all, cluster)
+
+    def explore(self, *, annotator: str | None = None) -> Explorer:
+        """The pool as a table and a map, with what the models make of each sentence."""
+        from annotator_widget.widgets.views.explorer import Explorer
+
+        return Explorer(self._workspace, annotator)
+
+    def progress(self, *, annotator: str | None = None) -> ProgressView:
+        """How good the models are, what more sentences would bring, and what suggestions save."""
+        from annotator_widget.widgets.views.progress import ProgressView
+
+        return ProgressView(self._workspace, annotator)
+
+    def audit(self, *, annotator: str | None = None) -> Auditor:
+        """Done sentences by how likely they hold a mistake, each with a fix."""
+        from annotator_widget.widgets.views.auditor import Auditor
+
+        return Auditor(self._workspace, annotator)
+
+    def graph(self, document: Names = None) -> KnowledgeGraph:
+        """The done entities and relations, of the project or of documents, as a networkx graph."""
+        from annotator_widget.widgets.views.graph import knowledge_graph
+
+        return knowledge_graph(self._workspace, document)
 
     def agreement(self) -> DataFrame:
         """F1 for each pair of annotators and each label, on the sentences that both read blind."""

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -9,6 +10,8 @@ from nbclient import NotebookClient
 import annotator_widget as aw
 from annotator_widget.demo import prepare_demo
 from tests.support import User, suggested
+
+NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 
 
 @pytest.fixture(scope="module")
@@ -30,9 +33,9 @@ def test_the_demo_opens_on_suggestions_and_keeps_its_work(demo):
     assert (project.status()["done"], project.status()["documents"]) == (41, 52)
 
 
-@pytest.mark.parametrize("name", ["demo", "first-paper"])
+@pytest.mark.parametrize("name", sorted(path.stem for path in NOTEBOOKS.glob("*.ipynb")))
 def test_the_notebooks_run(demo, name):
-    notebook = nbformat.read(demo / f"{name}.ipynb", as_version=4)
+    notebook = nbformat.read(NOTEBOOKS / f"{name}.ipynb", as_version=4)
     NotebookClient(notebook, timeout=600, resources={"metadata": {"path": demo}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     assert any("application/vnd.jupyter.widget-view+json" in o.get("data", ()) for o in outputs)

@@ -52,6 +52,11 @@ class Item:
     # It was done when it was queued, so being done does not finish it.
     reopened: bool = False
 
+    @property
+    def unaided(self) -> bool:
+        """No suggestion or advice may show: a blind reading, or a check on the models."""
+        return self.blind or self.reason.strategy == "check"
+
 
 @dataclass(frozen=True)
 class Batch:

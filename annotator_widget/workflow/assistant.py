@@ -126,7 +126,7 @@ class Assistant:
         with self._workspace.database.reading() as connection:
             sentence = require_sentence(connection, sentence_id)
             _, item = self._lane.find(connection, sentence_id)
-            yield connection, sentence, not (item.blind or sentence.disputed)
+            yield connection, sentence, not (item.unaided or sentence.disputed)
 
     def _links(self, sheet: Sheet, given: Sentence, least: float | None) -> list[Relation]:
         """The model's, after those on screen that are not the model's to withdraw."""

@@ -78,7 +78,7 @@ class Offers:
         def of(item: Item) -> Annotations:
             sentence = sentences[item.sentence_id]
             guesses = update.ranking.guesses.get(sentence.id) if update else None
-            if sentence.status == "done" or sentence.disputed or item.blind:
+            if sentence.status == "done" or sentence.disputed or item.unaided:
                 return Annotations()
             if (twin := done_twin(connection, sentence)) is not None:
                 given = read_sentences(connection, [twin])[twin].annotations

@@ -11,6 +11,7 @@ from annotator_widget.learning.settings import Settings
 from annotator_widget.learning.strategies import COLD_START_SAMPLE, NEEDING_NO_MODEL, without_model
 from annotator_widget.store import pool
 from annotator_widget.store.batches import Item, Reason
+from annotator_widget.workflow.checks import CHECK, draw_checks
 from annotator_widget.workflow.retraining import Update
 from annotator_widget.workflow.team import read_overlap
 
@@ -25,13 +26,14 @@ _NOTES = {
     "repeat": "The same text as a done sentence.",
     "skipped": "Skipped earlier; nothing else is left.",
     "overlap": "A second reading, to measure agreement: no other version or suggestion shows.",
+    CHECK: "A check: drawn at random and shown without suggestions, to measure the model.",
 }
 
 
 def next_items(
     connection: Connection, annotator: str, settings: Settings, update: Update | None, number: int
 ) -> list[Item]:
-    """Unfinished edits, second readings, then the ranking; at the end repeats and skipped ones."""
+    """Unfinished edits, second readings, the ranking, checks; in the end repeats and skips."""
     size, strategy = settings.batch_size, settings.strategy
     drafts = pool.own_drafts(connection, annotator, size)
     chosen = {id_: _plain_reason("draft") for id_ in drafts}
@@ -39,6 +41,8 @@ def next_items(
     seconds = pool.second_readings(connection, annotator, share, size) if share else []
     # At most half a batch, so that someone who joins late also brings in new sentences.
     chosen |= dict.fromkeys(seconds[: (size - len(chosen) + 1) // 2], _plain_reason("overlap"))
+    checks = draw_checks(connection, annotator, settings, number, chosen)
+    chosen |= dict.fromkeys(checks, _plain_reason(CHECK))
     if update and update.strategy == strategy:
         for id_ in _ranked_and_waiting(connection, annotator, update):
             if len(chosen) < size:
@@ -54,6 +58,7 @@ def next_items(
     for id_ in seconds:
         if len(chosen) < size:
             chosen.setdefault(id_, _plain_reason("overlap"))
+    chosen = dict(sorted(chosen.items(), key=lambda item: item[0] in checks))
     for why, rest in (("repeat", pool.repeats_of_done), ("skipped", pool.leftovers)):
         chosen = chosen or dict.fromkeys(rest(connection, annotator, size), _plain_reason(why))
     return [Item(id_, why, blind=why.strategy == "overlap") for id_, why in chosen.items()]

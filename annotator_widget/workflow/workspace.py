@@ -31,6 +31,7 @@ from annotator_widget.store.properties import (
     write_property,
 )
 from annotator_widget.workflow.retraining import Retraining, Update
+from annotator_widget.workflow.scores import ScoreBook
 from annotator_widget.workflow.studio import prepare
 
 # Running a notebook cell again must not start a second thread and worker for the same folder.
@@ -94,6 +95,7 @@ class Workspace:
         self.acting = self.annotator
         self.database, self.id = open_database(folder, address)
         self.settings = Settings()
+        self.scores = ScoreBook()
         self._watchers: dict[object, tuple[Callable[[], None], Callable[[], None]]] = {}
         self._background: Background[Update] | None = None
         self._starting = threading.Lock()
@@ -111,7 +113,7 @@ class Workspace:
         """Starts on first use: adding and exporting need no model."""
         with self._starting:
             if self._background is None:
-                self._background = Background(self.retraining, prepare, self.notify)
+                self._background = Background(self.retraining, prepare, self._learned)
                 atexit.register(self.close)
             return self._background
 
@@ -185,6 +187,11 @@ class Workspace:
         """Tell the widgets of a change that needs no retraining."""
         for on_change, _ in list(self._watchers.values()):
             on_change()
+
+    def _learned(self) -> None:
+        if self._background and (update := self._background.result):
+            self.scores.enter(update.scores)
+        self.notify()
 
     def close(self) -> None:
         watchers, self._watchers = self._watchers, {}

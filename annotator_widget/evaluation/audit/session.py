@@ -1,0 +1,176 @@
+"""An audit of a project: its findings as they stand, and accepting or dismissing them."""
+
+from __future__ import annotations
+
+import json
+import uuid
+from dataclasses import dataclass
+
+import pandas as pd
+
+from annotator_widget.corpus.annotations import Annotations
+from annotator_widget.corpus.documents import Sentence
+from annotator_widget.corpus.errors import AnnotatorError
+from annotator_widget.evaluation.audit.findings import Finding, find_mistakes
+from annotator_widget.evaluation.audit.opinions import FOLDS, Opinion, fold_of, opinions
+from annotator_widget.evaluation.trials import Trial
+from annotator_widget.store.batches import Item, Reason
+from annotator_widget.store.overview import read_dismissals, write_dismissal
+from annotator_widget.store.properties import next_epoch
+from annotator_widget.store.sentences import StoredSentence
+from annotator_widget.workflow.done import DoneSentences
+from annotator_widget.workflow.editing import require_sentence, store_edit
+from annotator_widget.workflow.edits import Edit
+from annotator_widget.workflow.waiting import Tell, up_to_date
+from annotator_widget.workflow.workspace import Workspace
+
+# With fewer done sentences, a model's disagreement says nothing.
+FEWEST_FOR_A_MODEL = 20
+_CHANGED = "This sentence has changed since, so it was left as it is."
+
+
+@dataclass(frozen=True)
+class Entry:
+    finding: Finding
+    # As it was when the finding was made.
+    sentence: Sentence
+
+    @property
+    def place(self) -> str:
+        """Free of ids and labels, so that a dismissal outlasts other edits and renamings."""
+        fix = self.finding.fix
+        return json.dumps([fix.kind, fix.places(self.sentence.annotations)], separators=(",", ":"))
+
+    @property
+    def key(self) -> str:
+        return f"{self.finding.sentence_id}:{self.place}"
+
+
+@dataclass(frozen=True)
+class _Decision:
+    entry: Entry
+    # The sentence once the fix was accepted; None for a dismissal.
+    after: Sentence | None = None
+
+
+class Audit:
+    """One thread at a time may use it, but `ask_models` may run beside that one."""
+
+    def __init__(self, workspace: Workspace, annotator: str) -> None:
+        self._workspace, self._annotator = workspace, annotator
+        self._reader = DoneSentences()
+        self._opinions: dict[int, tuple[Sentence, Opinion]] = {}
+        self._judged: object = None
+        self._all: list[Entry] = []
+        self._decisions: list[_Decision] = []
+        self.done: dict[int, Sentence] = {}
+        self.entries: list[Entry] = []
+        self.dismissed = 0
+        self.engine: str | None = None
+        self.refresh()
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._decisions)
+
+    def ask_models(self, tell: Tell) -> None:
+        """Get an opinion on each sentence from a model that learned from the other folds."""
+        done, workspace = self.done, self._workspace
+        if len(done) < FEWEST_FOR_A_MODEL:
+            return
+        up_to_date(workspace, tell, own_engine=True)
+        folds, found = {id_: fold_of(sentence) for id_, sentence in done.items()}, {}
+        for fold in sorted({*folds.values()}):
+            tell(f"Training model {fold + 1} of {FOLDS}.", fold / FOLDS)
+            held = {id_: sentence for id_, sentence in done.items() if folds[id_] == fold}
+            rest = [sentence for id_, sentence in done.items() if id_ not in held]
+            trial = Trial(workspace.retraining(), rest, [*held.values()], opinions)
+            for id_, opinion in zip(held, workspace.background.call(trial), strict=True):
+                found[id_] = (held[id_], opinion)
+        self._opinions, self.engine = found, workspace.serving.engine
+
+    def refresh(self) -> None:
+        """Take in edits, dismissals and the models' opinions."""
+        database, schema = self._workspace.database, self._workspace.schema
+        self.done, _ = self._reader.read(database)
+        if (state := (self.done, self._opinions, schema)) != self._judged:
+            held_out = {
+                id_: opinion.brought_up_to(was, self.done[id_], schema)
+                for id_, (was, opinion) in state[1].items()
+                if id_ in self.done and self.done[id_].text == was.text
+            }
+            findings = find_mistakes(self.done, held_out, schema)
+            self._all = [Entry(finding, self.done[finding.sentence_id]) for finding in findings]
+            self._judged = state
+        with database.reading() as connection:
+            gone = read_dismissals(connection)
+        self.entries = [
+            entry
+            for entry in self._all
+            if (id_ := entry.finding.sentence_id) not in gone or entry.place not in gone[id_]
+        ]
+        self.dismissed = len(self._all) - len(self.entries)
+
+    def accept(self, key: str) -> None:
+        entry = self._entry(key)
+        fixed = entry.finding.fix.applied(entry.sentence.annotations, f"a{uuid.uuid4().hex[:12]}")
+        after = self._save(entry, entry.sentence, fixed)
+        self._decisions.append(_Decision(entry, after.content))
+
+    def dismiss(self, key: str) -> None:
+        entry = self._entry(key)
+        self._set_dismissed([entry], True)
+        self._decisions.append(_Decision(entry))
+
+    def restore_dismissed(self) -> None:
+        showing = {entry.key for entry in self.entries}
+        self._set_dismissed([entry for entry in self._all if entry.key not in showing], False)
+
+    def undo(self) -> str:
+        """Take back the last decision, and give its finding's key."""
+        if not self._decisions:
+            raise AnnotatorError("There is nothing to undo.")
+        decision = self._decisions.pop()
+        if decision.after is None:
+            self._set_dismissed([decision.entry], False)
+        else:
+            self._save(decision.entry, decision.after, decision.entry.sentence.annotations)
+        return decision.entry.key
+
+    def frame(self) -> pd.DataFrame:
+        rows = [
+            (one.sentence_id, text.text, one.score, one.fix.kind, fix, one.reason, entry.key)
+            for entry in self.entries
+            for one, text in [(entry.finding, entry.sentence)]
+            for fix in [one.fix.described(text)]
+        ]
+        columns = ["sentence", "text", "score", "kind", "fix", "reason", "finding"]
+        return pd.DataFrame(rows, columns=columns)
+
+    def _entry(self, key: str) -> Entry:
+        if entry := next((entry for entry in self.entries if entry.key == key), None):
+            return entry
+        raise AnnotatorError(
+            f"No open finding has the key {key!r:.60}. `frame.finding` lists them."
+        )
+
+    def _set_dismissed(self, entries: list[Entry], dismissed: bool) -> None:
+        with self._workspace.database.writing() as connection:
+            for entry in entries:
+                write_dismissal(connection, entry.finding.sentence_id, entry.place, dismissed)
+        self.refresh()
+
+    def _save(self, entry: Entry, expected: Sentence, new: Annotations) -> StoredSentence:
+        id_ = entry.finding.sentence_id
+        item = Item(id_, Reason("audit", entry.finding.reason), reopened=True)
+        try:
+            with self._workspace.database.writing() as connection:
+                stored = require_sentence(connection, id_)
+                if stored.status != "done" or stored.disputed or stored.content != expected:
+                    raise AnnotatorError(_CHANGED)
+                store_edit(connection, self._annotator, Edit("save", id_, new), item)
+                next_epoch(connection)
+                return require_sentence(connection, id_)
+        finally:
+            self.refresh()
+            self._workspace.changed()

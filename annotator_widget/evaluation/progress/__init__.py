@@ -1,0 +1,1 @@
+"""How good the models are, and what more sentences would bring."""
