@@ -74,8 +74,8 @@ class Annotator:
     def show(self, argument: str = "") -> None:
         self._display(f"project.annotate({argument})")
 
-    def reopen(self) -> None:
-        self._display(f"{self._opening()}\nproject.annotate()")
+    def reopen(self, argument: str = "project.sentences()") -> None:
+        self._display(f"{self._opening()}\nproject.annotate({argument})")
 
     def _opening(self, batch_size: int | None = None) -> str:
         settings = f", language='en', batch_size={batch_size}" if batch_size else ""

@@ -93,7 +93,7 @@ def test_suggestions_become_labels_only_as_the_mode_says(widget, lab, sample_cor
 
 
 def test_an_empty_project_asks_for_text(widget):
-    widget.reopen()
+    widget.reopen("")
     expect(widget.root).to_contain_text("Add some text")
     expect(widget.button("Save and next")).to_be_disabled()
 

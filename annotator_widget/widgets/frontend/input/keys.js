@@ -31,6 +31,8 @@ export function listenToKeys(app, root) {
     if (event.isComposing || !respond(app, root, event)) return;
     event.preventDefault();
     event.stopPropagation();
+    // A resting pointer must not dim what the keys work on.
+    app.stage.pointAt(null);
     app.redraw();
   });
   // A clicked control must not keep the focus, or Enter would press it again instead of saving.

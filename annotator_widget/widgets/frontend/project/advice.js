@@ -3,7 +3,7 @@
 import { suggestionIds } from "../state/edits.js";
 import { percent, plural } from "../text.js";
 import { commandNamed, hint } from "../view/buttons.js";
-import { button, dropdown, html, muted, panel } from "../view/dom.js";
+import { dropdown, html, muted, panel } from "../view/dom.js";
 import { excerpt } from "./excerpt.js";
 
 /** @import { Editor } from "../state/editor.js" */
@@ -68,13 +68,10 @@ function grounds(app, { annotation }) {
   if (!example) return [told];
   const open = app.act(() => commandNamed(app, "example")?.run(app, ""));
   const spans = example.entities.flatMap((entity) => entity.spans);
-  const like = button(
-    open,
-    { class: "aw-example aw-muted" },
-    "like “",
-    excerpt(example.text, spans, 24),
-    "”",
-  );
+  // A real button would be cut off whole where the bar is too narrow for it.
+  const attributes = { class: "aw-example aw-muted", role: "button" };
+  const like = html("span", attributes, "like “", excerpt(example.text, spans, 24), "”");
+  like.addEventListener("click", open);
   return [told, muted(" · "), like];
 }
 

@@ -27,7 +27,7 @@ export function around(app) {
     () => [neighbour("before")],
   );
   const below = panel(
-    { class: "aw-below" },
+    {},
     () => [queue.remark.note, queue.sheet?.item.after, queue.sheet?.item.apart],
     ([note]) => [
       neighbour("after"),

@@ -166,7 +166,7 @@ export class Queue {
       this.#epoch = batch.epoch;
     // A new batch does not take away a sentence that the user has gone back to.
     const stays = sheet && !this.leaving && this.index < batch.items.length;
-    if (batch.route !== old.route || (batch.number !== old.number && !stays)) {
+    if ((batch.route !== old.route || batch.number !== old.number) && !stays) {
       this.showPosition();
     } else if (!sheet) this.#advance();
     else if (!this.#catchUp() && batch.mode !== old.mode) this.retakeSuggestions();
@@ -180,19 +180,11 @@ export class Queue {
     if (isSnapshot(message)) this.#settleSnapshot(message.sentence, reply);
     // The user asked for the sentence on screen to be finished too, if it is one of the copies.
     const finished = this.batch.items[this.index]?.status === "done" && !this.sheet?.edited;
-    if (message.type === "finish_identical" && finished && this.#isCopyOf(message.sentence)) {
-      this.sheet = null;
-    }
+    if (message.type === "finish_identical" && finished) this.sheet = null;
     this.outbox.flush();
     if (!this.sheet) this.#advance();
     else if (message.type === "save" && this.leaving) this.moveOn();
     else this.#catchUp();
-  }
-
-  /** @param {number} sentence */
-  #isCopyOf(sentence) {
-    const model = this.batch.items.find(({ id }) => id === sentence);
-    return this.sheet?.item.text === model?.text;
   }
 
   /** Reloads the sheet if it was changed from elsewhere and has no edit on its way. */
