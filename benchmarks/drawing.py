@@ -2,8 +2,8 @@
 
     python -m benchmarks.drawing [--width 1200]
 
-Each edit is a key that relabels an entity. Wall time runs from the key until the page is laid out.
-CPU time is all that the page's main thread does for the edit, painting included.
+The edits select and delete an entity, and undo that, in turn. Wall time runs from the key until
+the page is laid out. CPU time is all that the page's main thread does, painting included.
 """
 
 from __future__ import annotations
@@ -28,21 +28,22 @@ _RENDER = """async ([source, traits]) => {
     const blob = new Blob([source], { type: "text/javascript" });
     const { render } = (await import(URL.createObjectURL(blob))).default;
     const model = { get: (name) => traits[name], send() {}, on() {}, off() {} };
-    render({ model, el: document.body });
+    await render({ model, el: document.body });
 }"""
 _EDIT = """async (edits) => {
     const root = document.querySelector(".aw-root");
-    const press = (key) => root.dispatchEvent(new KeyboardEvent("keydown", { key, code: "" }));
+    const press = (key, ctrlKey) =>
+        root.dispatchEvent(new KeyboardEvent("keydown", { key, ctrlKey }));
+    const labels = () => root.querySelectorAll(".aw-entity-label:not(.aw-continued)").length;
     root.focus();
-    press("n");
     const times = [];
     for (let edit = 0; edit < edits; edit++) {
-        const [start, label] = [performance.now(), 1 + (edit % 2)];
-        press(String(label));
+        const [undoes, before, start] = [edit % 2 === 1, labels(), performance.now()];
+        if (undoes) press("z", true);
+        else for (const key of ["n", "Delete"]) press(key, false);
         root.offsetHeight;
         times.push(performance.now() - start);
-        const shown = root.querySelector(".aw-label.aw-selected").textContent;
-        if (shown !== `Label${label}`) throw new Error("Not drawn");
+        if (labels() !== before + (undoes ? 1 : -1)) throw new Error("The edit was not drawn");
         await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
     }
     return times;

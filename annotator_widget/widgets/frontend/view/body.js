@@ -8,6 +8,7 @@ import { sketch } from "./sketch.js";
 
 /** The body keeps the height of the tallest sentence, up to this, so that the buttons stay put. */
 const TALLEST_KEPT = 360;
+const SELECTED = ".aw-cursor, .aw-marked, .aw-label.aw-selected";
 
 /**
  * The sentence, between whatever is shown above and below it.
@@ -34,11 +35,13 @@ export function body(app, { above, below, empty } = {}) {
     const { item, annotations } = editor.sheet;
     stage.draw(item, annotations, app.desk.schema);
     showSelection(app, editor);
+    const byKey = Boolean(node.closest(".aw-root")?.matches(":focus[data-keys]"));
+    requestAnimationFrame(() => fit(byKey && (isNew ? ".aw-line" : SELECTED)));
+  };
+  /** Both steps read the layout, so they wait for the frame. @param {string | false} wanted */
+  const fit = (wanted) => {
     // In a tall sentence the selection may be off the screen, and so may a new sentence's start.
-    if (node.closest(".aw-root")?.matches(":focus[data-keys]")) {
-      const chosen = stage.node.querySelector(".aw-cursor, .aw-marked, .aw-label.aw-selected");
-      (isNew ? stage.node.querySelector(".aw-line") : chosen)?.scrollIntoView({ block: "nearest" });
-    }
+    if (wanted) stage.node.querySelector(wanted)?.scrollIntoView({ block: "nearest" });
     if (tallest < TALLEST_KEPT && node.offsetHeight > tallest) {
       tallest = Math.min(node.offsetHeight, TALLEST_KEPT);
       setPixels(node, { "min-height": tallest });
@@ -48,7 +51,7 @@ export function body(app, { above, below, empty } = {}) {
 }
 
 /** @param {App} app @param {Editor} editor */
-function showSelection({ stage }, { selection, held, entity, id, cursor, sheet }) {
+function showSelection({ stage }, { selection, held, entity, id, cursor }) {
   const link = selection?.kind === "link" ? selection : null;
   const marked = [held, selection].flatMap((one) => (one?.kind === "span" ? one.spans : []));
   stage.highlight("aw-selected", [
@@ -64,6 +67,6 @@ function showSelection({ stage }, { selection, held, entity, id, cursor, sheet }
     source: link?.source,
     target: link?.target,
     cursor: (entity && !same(entity.spans, [cursor])) || (held && !selection) ? cursor : null,
-    resizing: entity && { entity, text: sheet.item.text },
+    resizing: entity,
   });
 }

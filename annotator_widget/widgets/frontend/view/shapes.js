@@ -103,8 +103,9 @@ export function drawScene(scene, { text, entities, arcs, crosses }, schema) {
   const arcById = new Map(arcs.map((arc) => [arc.id, arc]));
   /** @param {string} id */
   const entityOf = (id) => /** @type {Entity} */ (entityById.get(id));
+  const quoted = new Map(entities.map(({ id, spans }) => [id, quote(text, spans)]));
   /** @param {string | null} id */
-  const textOf = (id) => (id ? quote(text, entityOf(id).spans) : "another sentence");
+  const textOf = (id) => quoted.get(id ?? "") ?? "another sentence";
   /** @param {string} id @param {SVGElement[]} parts */
   const entityGroup = (id, parts) =>
     tinted(

@@ -1,7 +1,6 @@
 // What is drawn over the annotations: the cursor, handles, and what has no label yet.
 
 import { middleOf } from "../layout/packing.js";
-import { isRightToLeft, quote } from "../text.js";
 import { svg } from "./dom.js";
 import { rectangle } from "./shapes.js";
 
@@ -16,7 +15,7 @@ import { rectangle } from "./shapes.js";
  * @property {string} [source]
  * @property {string | Point} [target] An entity's id, or the pointer.
  * @property {Span | null} [cursor]
- * @property {{entity: Entity, text: string}} [resizing]
+ * @property {Entity} [resizing]
  */
 
 /** @param {Stage} stage @param {Marks} marks */
@@ -47,24 +46,21 @@ export function sketch(stage, { spans = [], passing, source, target, cursor, res
   stage.overlay.replaceChildren(...nodes, ...(resizing ? handles(stage, resizing) : []));
 }
 
-/** @param {Stage} stage @param {{entity: Entity, text: string}} resizing */
-function handles(stage, { entity, text }) {
+/** @param {Stage} stage @param {Entity} entity */
+function handles(stage, entity) {
+  const lines = stage.scene?.lines ?? [];
   const boxes = stage.scene?.boxes.filter(({ id }) => id === entity.id) ?? [];
   return entity.spans.flatMap((span, index) =>
     [0, 1].flatMap((edge) => {
-      /** @type {Span} */
-      const outermost = [span[edge] - edge, span[edge] - edge + 1];
-      const [letter] = stage.rectsOf(outermost);
-      const x = letter && middleOf(letter);
-      const box =
-        letter &&
-        boxes.find(
-          (b) => b.left <= x && x <= b.right && b.top <= letter.top && letter.top < b.bottom,
-        );
+      // An entity's edges are edges of pieces.
+      const line = lines.find(({ pieces }) => pieces.some((one) => one.span[edge] === span[edge]));
+      const piece = line?.pieces.find((one) => one.span[edge] === span[edge]);
+      if (!line || !piece) return [];
+      const [x, y] = [middleOf(piece), line.top];
+      const box = boxes.find((b) => b.left <= x && x <= b.right && b.top <= y && y < b.bottom);
       if (!box) return [];
-      const mirrored =
-        isRightToLeft(quote(text, [outermost])) ?? isRightToLeft(quote(text, [span]));
-      const at = Boolean(edge) === Boolean(mirrored) ? box.left : box.right;
+      const mirrored = piece.rightToLeft;
+      const at = Boolean(edge) === mirrored ? box.left : box.right;
       const middle = (box.top + box.bottom) / 2;
       const reach = { left: at - 4, right: at + 4, top: box.top, bottom: box.bottom };
       const grip = { left: at - 1.5, right: at + 1.5, top: middle - 7, bottom: middle + 7 };

@@ -16,6 +16,9 @@ import { measurer, Typesetter } from "./typeset.js";
 export const idAt = (event, selector) =>
   /** @type {Element} */ (event.target).closest(selector)?.getAttribute("data-id") ?? null;
 
+/** @param {Span} outer @param {Span} inner */
+const holds = (outer, inner) => outer[0] <= inner[0] && inner[1] <= outer[1];
+
 /** One sentence with its annotations. It knows nothing of batches, editing or Python. */
 export class Stage {
   text = new Typesetter();
@@ -39,6 +42,7 @@ export class Stage {
   #arcs = [];
   /** @type {unknown[]} */
   #drawn = [];
+  #width = 0;
   #editable;
 
   /** An editable stage leaves room for new arcs, and gives suggestions a cross. */
@@ -48,7 +52,11 @@ export class Stage {
 
   /** @param {() => void} redraw */
   onResize(redraw) {
-    new ResizeObserver(() => requestAnimationFrame(redraw)).observe(this.#ruler);
+    const resized = () => {
+      this.#width = 0;
+      requestAnimationFrame(redraw);
+    };
+    new ResizeObserver(resized).observe(this.#ruler);
   }
 
   /**
@@ -58,13 +66,15 @@ export class Stage {
    * @param {Schema} schema
    */
   draw(sentence, annotations, schema) {
-    const width = this.node.clientWidth;
+    // Reading the width lays the page out, so it is kept until the observer says otherwise.
+    this.#width ||= this.node.clientWidth;
+    const width = this.#width;
     if (!width) return;
-    const { fontFamily } = getComputedStyle(this.node);
-    const key = [sentence, annotations, schema, width, fontFamily];
+    const key = [sentence, annotations, schema, width];
     if (key.every((part, index) => part === this.#drawn[index])) return;
     this.#drawn = key;
 
+    const { fontFamily } = getComputedStyle(this.node);
     const textWidth = measurer(`${metrics.TEXT_SIZE}px ${fontFamily}`);
     const [bold, plain] = [600, 400].map((weight) =>
       measurer(`${weight} ${metrics.LABEL_SIZE}px ${fontFamily}`),
@@ -138,7 +148,7 @@ export class Stage {
     return (this.scene?.lines ?? []).flatMap(({ top, pieces }) => {
       const characters = pieces
         .filter((piece) => overlap(piece.span, span))
-        .flatMap((piece) => this.text.characters(piece))
+        .flatMap((piece) => (holds(span, piece.span) ? [piece] : this.text.characters(piece)))
         .filter((character) => overlap(character.span, span));
       if (!characters.length) return [];
       return [{ ...hull(characters), top, bottom: top + metrics.TEXT_HEIGHT }];
