@@ -18,7 +18,7 @@ from annotator_widget.corpus.annotations import Annotations
 from annotator_widget.corpus.documents import Sentence
 from annotator_widget.corpus.schema import Schema
 from annotator_widget.corpus.words import word_spans
-from annotator_widget.evaluation.audit.findings import find_mistakes
+from annotator_widget.evaluation.audit.judging import Judge
 from annotator_widget.evaluation.audit.opinions import FOLDS, fold_of, opinions
 from annotator_widget.learning.settings import Settings
 from annotator_widget.learning.step import Learner
@@ -88,7 +88,8 @@ def main() -> None:
             rest = [one for id_, one in done.items() if id_ not in held]
             engine.learn(rest, [one.text for one in done.values()], schema)
             held_out |= zip(held, opinions(engine, list(held.values())), strict=True)
-        findings = find_mistakes(done, held_out, schema)
+        judge = Judge(done, {id_: (done[id_], own) for id_, own in held_out.items()}, schema)
+        findings = [entry.finding for entry in judge.entries(done)]
         top = list(dict.fromkeys(finding.sentence_id for finding in findings))[:TOP]
         planted.update(kind_in.values())
         caught.update(kind_in[id_] for id_ in top if id_ in kind_in)

@@ -13,7 +13,7 @@ WIDTH, HEIGHT = 1000, 560
 _LONGEST_NAME = 24
 _CHARACTER, _PADDING, _BOX_HEIGHT = 6.8, 14, 22
 # Around each box, for the arrows and their labels.
-_CLEARANCE = np.array([26, 24])
+_CLEARANCE = np.array([64, 30])
 
 
 def short_name(text: str) -> str:
@@ -32,7 +32,14 @@ def core(graph: nx.MultiDiGraph, count: int, around: Sequence[Hashable] = ()) ->
         return -graph.degree(node, weight="count"), -graph.nodes[node]["count"]
 
     if not around:
-        return sorted(graph, key=standing)[:count]
+        best, chosen = sorted(graph, key=standing)[:count], []
+        for node in best:
+            # One that would stand alone brings its best-connected neighbour.
+            others = sorted(
+                {*nx.all_neighbors(graph, node)} - {node}, key=lambda n: (standing(n), str(n))
+            )
+            chosen += [node, *others[:1]]
+        return list(dict.fromkeys(chosen))[:count]
     centre = sorted(around, key=standing)
     near = dict.fromkeys(other for node in centre for other in nx.all_neighbors(graph, node))
     return list(dict.fromkeys([*centre, *sorted(near, key=standing)]))[:count]

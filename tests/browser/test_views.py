@@ -57,9 +57,9 @@ def test_the_table_and_the_map_are_linked_and_a_selection_is_annotated(widget, l
     root.get_by_role("button", name="Clear region").click()
     expect(root).to_contain_text("of 40")
 
-    expect(rows.first.locator(".aw-number").first).to_have_text("0.47")
+    expect(rows.first.locator(".aw-number").first).to_have_text("0.469")
     root.get_by_label("Entities : relations").fill("1")
-    expect(rows.first.locator(".aw-number").first).to_have_text("0.94")
+    expect(rows.first.locator(".aw-number").first).to_have_text("0.938")
     rows.nth(3).get_by_role("checkbox").click()
     root.get_by_role("button", name="Annotate 1 selected").click()
     expect(editor(lab)).to_be_focused()

@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from annotator_widget.corpus.documents import Sentence
-from annotator_widget.corpus.schema import Schema
 from annotator_widget.evaluation.audit.candidates import Case
 from annotator_widget.evaluation.audit.fixes import Fix, Kind, overlap
 from annotator_widget.evaluation.audit.grounds import Grounds
-from annotator_widget.evaluation.audit.opinions import Opinion
-from annotator_widget.evaluation.audit.usage import Usage
 
 # A constant, and the weights of the model, of precedent and of pattern. They come from a logistic
 # regression on slips that were planted in the training data of eHealth-KD and JNLPBA, but none
@@ -41,16 +37,6 @@ class Finding:
     reason: str
     # Sentences that are annotated as the fix proposes.
     examples: tuple[int, ...]
-
-
-def find_mistakes(
-    done: Mapping[int, Sentence], held_out: Mapping[int, Opinion], schema: Schema
-) -> list[Finding]:
-    """Likeliest first. A sentence that has no opinion in `held_out` is judged by the rest alone."""
-    usage = Usage(done, schema)
-    cases = (Case(i, one, held_out.get(i, Opinion()), usage, schema) for i, one in done.items())
-    findings = [finding for case in cases for finding in findings_in(case)]
-    return sorted(findings, key=lambda finding: (-finding.score, finding.sentence_id))
 
 
 def findings_in(case: Case) -> Iterator[Finding]:

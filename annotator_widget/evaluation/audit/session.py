@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import json
+import threading
 import uuid
 from dataclasses import dataclass
 
@@ -11,8 +11,8 @@ import pandas as pd
 from annotator_widget.corpus.annotations import Annotations
 from annotator_widget.corpus.documents import Sentence
 from annotator_widget.corpus.errors import AnnotatorError
-from annotator_widget.evaluation.audit.findings import Finding, find_mistakes
-from annotator_widget.evaluation.audit.opinions import FOLDS, Opinion, fold_of, opinions
+from annotator_widget.evaluation.audit.judging import Entry, Judge, Opinions
+from annotator_widget.evaluation.audit.opinions import FOLDS, fold_of, opinions
 from annotator_widget.evaluation.trials import Trial
 from annotator_widget.store.batches import Item, Reason
 from annotator_widget.store.overview import read_dismissals, write_dismissal
@@ -30,23 +30,6 @@ _CHANGED = "This sentence has changed since, so it was left as it is."
 
 
 @dataclass(frozen=True)
-class Entry:
-    finding: Finding
-    # As it was when the finding was made.
-    sentence: Sentence
-
-    @property
-    def place(self) -> str:
-        """Free of ids and labels, so that a dismissal outlasts other edits and renamings."""
-        fix = self.finding.fix
-        return json.dumps([fix.kind, fix.places(self.sentence.annotations)], separators=(",", ":"))
-
-    @property
-    def key(self) -> str:
-        return f"{self.finding.sentence_id}:{self.place}"
-
-
-@dataclass(frozen=True)
 class _Decision:
     entry: Entry
     # The sentence once the fix was accepted; None for a dismissal.
@@ -54,13 +37,14 @@ class _Decision:
 
 
 class Audit:
-    """One thread at a time may use it, but `ask_models` may run beside that one."""
+    """One thread at a time may use it, but `ask_models` and `judge` may run beside that one."""
 
     def __init__(self, workspace: Workspace, annotator: str) -> None:
         self._workspace, self._annotator = workspace, annotator
         self._reader = DoneSentences()
-        self._opinions: dict[int, tuple[Sentence, Opinion]] = {}
-        self._judged: object = None
+        self._opinions: Opinions = {}
+        self._judge: Judge | None = None
+        self._judging = threading.Lock()
         self._all: list[Entry] = []
         self._decisions: list[_Decision] = []
         self.done: dict[int, Sentence] = {}
@@ -89,19 +73,22 @@ class Audit:
                 found[id_] = (held[id_], opinion)
         self._opinions, self.engine = found, workspace.serving.engine
 
+    @property
+    def has_judged(self) -> bool:
+        return self._judge is not None
+
+    def judge(self) -> None:
+        """Weigh the sentences against each other as they are now. `refresh` shows the result."""
+        with self._judging:
+            old, now = self._judge, (self.done, self._opinions, self._workspace.schema)
+            if old is None or (old.done, old.opinions, old.schema) != now:
+                self._judge = Judge(*now, old)
+
     def refresh(self) -> None:
-        """Take in edits, dismissals and the models' opinions."""
-        database, schema = self._workspace.database, self._workspace.schema
+        """Take in edits and dismissals. It is quick."""
+        database = self._workspace.database
         self.done, _ = self._reader.read(database)
-        if (state := (self.done, self._opinions, schema)) != self._judged:
-            held_out = {
-                id_: opinion.brought_up_to(was, self.done[id_], schema)
-                for id_, (was, opinion) in state[1].items()
-                if id_ in self.done and self.done[id_].text == was.text
-            }
-            findings = find_mistakes(self.done, held_out, schema)
-            self._all = [Entry(finding, self.done[finding.sentence_id]) for finding in findings]
-            self._judged = state
+        self._all = self._judge.entries(self.done) if self._judge else []
         with database.reading() as connection:
             gone = read_dismissals(connection)
         self.entries = [

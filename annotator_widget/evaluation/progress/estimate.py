@@ -21,7 +21,7 @@ _TAIL = (1 - LEVEL) / 2
 _POINTS, _POINTS_FITTED, _FEWEST_POINTS = 7, 5, 4
 _RESAMPLES = 1_000
 # Chosen on development data, where curves fitted with higher powers flattened too early.
-_POWER = -0.15
+_POWER, _POWERS = -0.15, (-0.01, -0.6)
 # Resampling fewer checks understates how little they tell.
 _FEWEST_TO_STOP = 30
 
@@ -88,8 +88,12 @@ class Curve:
         draws = np.random.default_rng(0).multinomial(groups, [1 / groups] * groups, _RESAMPLES)
         sums = np.vstack([np.ones(groups), draws]) @ tables
         f1 = sums[..., 0] / np.maximum(sums[..., 1], 1)
-        slopes = -np.polyfit(np.array(self.sizes[-_POINTS_FITTED:]) ** _POWER, f1, 1)[0]
-        gains = (slopes * (done**_POWER - (done + more) ** _POWER)).clip(0, 1 - f1[-1])
+        # Nor is the shape of the curve known, so each resample is fitted with another power.
+        powers = np.r_[_POWER, np.linspace(*_POWERS, _RESAMPLES)]
+        x = np.array(self.sizes[-_POINTS_FITTED:])[:, None] ** powers
+        x -= x.mean(axis=0)
+        slopes = (x * f1).sum(axis=0) / (x * x).sum(axis=0)
+        gains = (slopes * ((done + more) ** powers - done**powers)).clip(0, 1 - f1[-1])
         low, high = np.quantile(gains, [_TAIL, 1 - _TAIL])
         return Estimate(float(gains[0]), float(low), float(high))
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import pandas as pd
 
 from annotator_widget.corpus.documents import Sentence
-from annotator_widget.evaluation.audit.session import FEWEST_FOR_A_MODEL, Audit, Entry
+from annotator_widget.evaluation.audit.judging import Entry
+from annotator_widget.evaluation.audit.session import FEWEST_FOR_A_MODEL, Audit
 from annotator_widget.widgets.shapes import Json, sentence_json
 from annotator_widget.widgets.views.view import View
 from annotator_widget.workflow.workspace import Workspace
@@ -31,8 +32,8 @@ class Auditor(View):
     def frame(self) -> pd.DataFrame:
         """A row for each open finding, likeliest first. Waits for the models."""
         self.wait()
+        self._follow()
         with self._lock:
-            self._audit.refresh()
             return self._audit.frame()
 
     def accept(self, finding: str) -> None:
@@ -47,10 +48,16 @@ class Auditor(View):
         self._publish()
 
     def _prepare(self) -> None:
+        self._tell("Comparing the sentences.", None)
+        self._follow()
+        self._publish()
         self._audit.ask_models(self._tell)
         self._follow()
 
     def _follow(self) -> None:
+        with self._lock:
+            self._audit.refresh()
+        self._audit.judge()
         with self._lock:
             self._audit.refresh()
 
@@ -76,6 +83,7 @@ class Auditor(View):
             ),
             "case": self._case_json(entries[self._index]) if entries else None,
             "done": len(audit.done),
+            "judged": audit.has_judged,
             "too_few": len(audit.done) < FEWEST_FOR_A_MODEL,
             "engine": audit.engine,
             "dismissed": audit.dismissed,

@@ -28,7 +28,9 @@ def detail_json(workspace: Workspace, sentence_id: int) -> Json | None:
     guesses = found.guesses if found else NO_GUESSES
     predicted = Annotations(guesses.entities.entities, guesses.relations.relations)
     drawn = (
-        stored.annotations if stored.status == "done" else predicted.credited(origin="suggested")
+        stored.annotations
+        if stored.status == "done"
+        else predicted.credited(origin="suggested", confidence=None)
     )
     return {
         "id": sentence_id,

@@ -87,7 +87,7 @@ class ProgressView(View):
             "done": done,
             "verdict": progress.verdict(),
             "curve": records(progress.curve_frame()),
-            "forecast": gain and {"sentences": done + AHEAD, **gain._asdict()},
+            "forecast": gain and {"more": AHEAD, **gain._asdict()},
             "labels": records(progress.label_frame()),
             "confusions": records(confusions),
             "suggestions": records(self.suggestions),

@@ -14,7 +14,7 @@ import { row, Shell } from "../shell.js";
  *   fixed: Sentence & Annotations, examples: {id: number, text: string}[]}} Case
  * @typedef {{rows: Row[], offset: number, page: number, index: number, matching: number,
  *   kind: string, kinds: string[], case: Case | null, done: number, too_few: boolean,
- *   engine: string | null, dismissed: number, can_undo: boolean}} View
+ *   engine: string | null, dismissed: number, judged: boolean, can_undo: boolean}} View
  */
 
 /** @param {Sentence & Annotations} sentence @param {string} subject @param {Schema} schema */
@@ -65,10 +65,10 @@ function header(shell, { done, engine, kind, kinds, dismissed }) {
 }
 
 /** @param {Shell<View>} shell @param {View} view */
-function list(shell, { rows, offset, index, too_few }) {
+function list(shell, { rows, offset, index, too_few, judged }) {
   if (!rows.length) {
     const more = too_few ? " Models join in once there are more done sentences." : "";
-    return html("div", { class: "aw-rest aw-muted" }, `Nothing looks wrong.${more}`);
+    return html("div", { class: "aw-rest aw-muted" }, judged && `Nothing looks wrong.${more}`);
   }
   const lines = rows.map((one, place) => {
     const node = html(

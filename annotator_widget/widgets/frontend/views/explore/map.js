@@ -36,7 +36,9 @@ export class PoolMap {
     this.#shell = shell;
     const [tools, key] = [this.#tools(), legend(shell)];
     this.#parts = [tools, key];
-    const hint = muted("Like sentences lie together. Drag round some to select; Shift-drag moves.");
+    const hint = muted(
+      "Similar sentences lie together. Drag round some to select; Shift-drag moves.",
+    );
     this.node = html("div", { class: "aw-map" }, tools.node, this.#field, key.node, hint);
     this.#listen();
     this.#resizes.observe(this.#field);

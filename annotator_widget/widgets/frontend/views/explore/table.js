@@ -10,7 +10,7 @@ export const MEASURES = [
   ["informativeness", "I(s)", "Informativeness: (entity + relation uncertainty) × density^β"],
   ["entity_uncertainty", "Entities", "How unsure the model is of the entities"],
   ["relation_uncertainty", "Relations", "How unsure the model is of the relations"],
-  ["density", "Density", "How like the done sentences it is"],
+  ["density", "Density", "How representative it is"],
 ];
 
 /** @param {Explorer} shell @param {string} name @param {Row[]} rows */
@@ -52,7 +52,7 @@ function line(shell, one) {
     },
     html("td", {}, tick(shell, `Select sentence ${one.sentence}`, [one])),
     html("td", { class: "aw-text-column", dir: "auto" }, html("div", {}, one.text)),
-    ...MEASURES.map(([name]) => html("td", { class: "aw-number" }, fixed(one[name]))),
+    ...MEASURES.map(([name]) => html("td", { class: "aw-number" }, fixed(one[name], 3))),
     html(
       "td",
       { class: "aw-labels-column aw-muted", title: one.labels },

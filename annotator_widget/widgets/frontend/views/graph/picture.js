@@ -31,8 +31,8 @@ function edgeShapes({ label, count, symmetric, ends }, nodes, rank) {
   const width = 1 + Math.min(2.5, Math.log2(count) / 1.5);
   return [
     svg("path", { class: "aw-wire", d: `M${start}Q${control} ${end}`, "stroke-width": width }),
-    !symmetric && svg("path", { class: "aw-head", d: "M1 0L-8 4V-4Z", transform }),
     svg("text", { x, y }, count > 1 ? `${label} ×${count}` : label),
+    !symmetric && svg("path", { class: "aw-head", d: "M1 0L-8 4V-4Z", transform }),
   ];
 }
 

@@ -1,7 +1,7 @@
 import { svg } from "../../view/dom.js";
 
 /** @typedef {{sentences: number, f1: number, low: number, high: number, entity_f1: number | null, relation_f1: number | null}} Point */
-/** @typedef {{sentences: number, value: number, low: number, high: number}} Forecast */
+/** @typedef {{more: number, value: number, low: number, high: number}} Forecast */
 
 const [WIDTH, HEIGHT] = [560, 270];
 const [LEFT, RIGHT, TOP, BOTTOM] = [36, WIDTH - 66, 10, HEIGHT - 38];
@@ -13,10 +13,10 @@ function ticks(most) {
   return Array.from({ length: Math.floor(most / step) + 1 }, (_, index) => index * step);
 }
 
-/** @param {Point[]} curve @param {Forecast | null} forecast @param {number} done */
-export function chart(curve, forecast, done) {
+/** @param {Point[]} curve @param {Forecast | null} forecast */
+export function chart(curve, forecast) {
   const last = curve[curve.length - 1];
-  const most = forecast?.sentences ?? done;
+  const most = last.sentences + (forecast?.more ?? 0);
   /** @param {number} sentences */
   const x = (sentences) => LEFT + (sentences / most) * (RIGHT - LEFT);
   /** @param {number} f1 */

@@ -23,6 +23,8 @@ import { chart } from "./chart.js";
  * @property {{suggestions: boolean, sentences: number, seconds_per_annotation: number | null}[]} time
  */
 
+const CURVE = "F1 with its 90% interval; dotted, the forecast";
+
 /** @param {number | null} share */
 const points = (share) => fixed(share === null ? null : 100 * share, 0);
 
@@ -105,11 +107,13 @@ function render({ model, el }) {
         html(
           "div",
           { class: "aw-columns" },
-          curve.length > 0 &&
-            section("F1 with its 90% interval; dotted, the forecast", chart(curve, forecast, done)),
-          labelTable(view),
-          confusionTable(shell, view),
-          html("div", {}, ...effort(view)),
+          html(
+            "div",
+            {},
+            curve.length > 0 && section(CURVE, chart(curve, forecast)),
+            confusionTable(shell, view),
+          ),
+          html("div", {}, labelTable(view), ...effort(view)),
         ),
       ];
     },
