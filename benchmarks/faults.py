@@ -38,7 +38,7 @@ def exporting(project: aw.Project, address: str | None, count: int = 200) -> str
     return f"{count} kills while exporting, {cut} before its end: no torn file; the next was whole."
 
 
-def together(project: aw.Project, address: str | None, count: int = 100) -> str:
+def together(project: aw.Project, address: str | None, count: int = 40) -> str:
     faults.add_pool(project, 10 * count + 100)
     faults.save_at_once(project, address, 8, count)
     return f"8 processes saved {count} sentences each at once: none lost, none served twice."

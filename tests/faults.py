@@ -15,6 +15,8 @@ _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
     [__name__, "annotator_widget.project", "annotator_widget.widgets.annotator", "psycopg"]
 )
+# Kills must also fall around the very end, where the work is made to count.
+_BEYOND = 1.4
 
 
 def opened(folder, address):
@@ -68,7 +70,7 @@ def kill_while_importing(project, address, source, kills):
             project.remove(project.sentences(), quiet=True)
         child, told = _start(_add, project.folder, address, source)
         told.recv()
-        finished = _kill(child, told, chance.uniform(0, seconds))
+        finished = _kill(child, told, chance.uniform(0, _BEYOND * seconds))
         status = aw.Project(project.folder, database=address).status()
         assert status == full or (status == empty and not finished)
         cut += status == empty
@@ -87,7 +89,7 @@ def kill_while_exporting(project, address, out, kills):
             shutil.rmtree(out)
         child, told = _start(_export, project.folder, address, out)
         told.recv()
-        cut += not _kill(child, told, chance.uniform(0, seconds))
+        cut += not _kill(child, told, chance.uniform(0, _BEYOND * seconds))
         visible = {k: v for k, v in read_files(out).items() if "/." not in f"/{k}"}
         assert visible.items() <= whole.items()
         project.export(out, quiet=True)
