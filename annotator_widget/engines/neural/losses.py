@@ -54,7 +54,8 @@ class Loss:
                 for source, target, label in lesson.links
                 for a, b in [(source, target), (target, source)][: 1 + (label in self._symmetric)]
             ]
-            loss = loss + _of_pairs(network.links(states, pairs, drop), pairs, links)
+            each = [_of_pairs(head(states, pairs, drop), pairs, links) for head in network.links]
+            loss = loss + torch.stack(each).mean()
         if self._index["attributes"] and len(nodes):
             given = [
                 (at + entity, self._index["attributes"][label])

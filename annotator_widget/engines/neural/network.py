@@ -17,6 +17,10 @@ from annotator_widget.engines.neural.hardware import WideLinear, device, tensor
 
 _STATE, _HEAD, _SPELLING = 160, 128, 32
 _INPUT_DROPOUT, _DROPOUT = 0.4, 0.2
+# The share of words that lose their vector, and of linked entities that get another's label.
+_HIDDEN_WORDS, _SWAPPED_LABELS = 0.08, 0.15
+# Pairs are the least sure, so several heads score them and are averaged.
+_PAIR_HEADS, _ATTENTION_GAIN = 2, 2.5
 # Nearly every span and pair is nothing, so that is where learning starts.
 _UNLIKELY = -4.0
 _NOISE = 1 << 21
@@ -46,6 +50,18 @@ class Dropout:
         start = int(self._random.integers(_NOISE))
         return values * noise[start : start + count].view(values.shape)
 
+    def words(self, vectors: Tensor) -> Tensor:
+        if self._random is None:
+            return vectors
+        return vectors * tensor(self._random.random((len(vectors), 1)) > _HIDDEN_WORDS)
+
+    def labels(self, labels: Ints) -> Ints:
+        """Predicted entities are sometimes mislabelled, so training must not lean on labels."""
+        if self._random is None:
+            return labels
+        is_swapped = self._random.random(len(labels)) < _SWAPPED_LABELS
+        return np.where(is_swapped, self._random.permutation(labels), labels)
+
 
 NO_DROPOUT = Dropout()
 
@@ -72,7 +88,7 @@ class Body(nn.Module):
 
     def forward(self, batch: Batch, drop: Dropout = NO_DROPOUT) -> Tensor:
         vectors = batch.vectors().float().sub_(self.centre).mul_(self.scale)
-        encoded = torch.cat([vectors, _spread(batch.neighbour_attention())], 1)
+        encoded = torch.cat([drop.words(vectors), _spread(batch.neighbour_attention())], 1)
         spelling = _rows(self.spelling.weight, batch.spelling().ravel()).view(len(vectors), -1)
         states = drop(
             self.from_encoder(drop(encoded, _INPUT_DROPOUT))
@@ -130,7 +146,7 @@ class PairHead(nn.Module):
         """For each pair in text order, the logits of nothing, each label, and each reversed."""
         source, target = pairs.source, pairs.target
         nodes = self.node(_outline(states, pairs.nodes))
-        nodes = nodes + self.node_label(tensor(pairs.nodes[:, 2]))
+        nodes = nodes + self.node_label(tensor(drop.labels(pairs.nodes[:, 2])))
         as_source, as_target = _rows(nodes[:, :_HEAD], source), _rows(nodes[:, _HEAD:], target)
         hidden = (
             as_source
@@ -138,7 +154,7 @@ class PairHead(nn.Module):
             + self.product(as_source * as_target)
             + _means(self.between(states), pairs.between[:, 0], pairs.between[:, 1])
             + sum(_rows(self.distance.weight, column) for column in pairs.distances.T)
-            + self.attention(drop(_spread(pairs.attention)))
+            + self.attention(drop(_spread(pairs.attention)) * _ATTENTION_GAIN)
         )
         hidden = drop(silu(hidden))
         # Each pair sees the strongest of the other pairs that its ends are in.
@@ -173,7 +189,9 @@ class Network(nn.Module):
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
             self.body, self.spans = Body(shape), SpanHead(shape.entities)
-            self.links = PairHead(shape, shape.entities, shape.relations)
+            self.links = nn.ModuleList(
+                PairHead(shape, shape.entities, shape.relations) for _ in range(_PAIR_HEADS)
+            )
             # Links a fragment to the next of the same entity, by that entity's label.
             self.joins = PairHead(shape, 1, shape.entities)
             self.attributes = AttributeHead(shape)
@@ -202,8 +220,9 @@ class Network(nn.Module):
 # The layers that have a row a label.
 _BY_LABEL = {
     **dict.fromkeys(("spans.label", "spans.starts", "spans.ends", "joins.label"), "entities"),
-    **dict.fromkeys(("links.node_label", "attributes.node_label"), "entities"),
-    "links.label": "relations",
+    **{f"links.{head}.node_label": "entities" for head in range(_PAIR_HEADS)},
+    **{f"links.{head}.label": "relations" for head in range(_PAIR_HEADS)},
+    "attributes.node_label": "entities",
     "attributes.label": "attributes",
 }
 

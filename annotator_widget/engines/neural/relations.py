@@ -106,7 +106,8 @@ def _scored(
     allowed = np.pad(
         np.hstack(np.split(np.array(table)[kind_of], 2)), ((0, 0), (1, 0)), constant_values=True
     )
-    logits = trained.network.links(states, pairs).masked_fill(tensor(~allowed), -torch.inf)
+    logits = torch.stack([head(states, pairs) for head in trained.network.links]).mean(0)
+    logits = logits.masked_fill(tensor(~allowed), -torch.inf)
     chances = array(logits.softmax(1))
     forward, backward = chances[:, 1 : 1 + count], chances[:, 1 + count :]
     forward += backward * trained.symmetric

@@ -66,8 +66,11 @@ class Student:
             torch.nn.utils.clip_grad_norm_(moving, 5, foreach=True)
             self._optimiser.step()
             self._optimiser.zero_grad()
+            # A head with nothing to learn, such as pairs without relations, costs nothing.
+            is_used = [one in self._optimiser.state for one in moving]
             with torch.no_grad():
-                torch._foreach_lerp_(averaged, moving, 1 / horizon)  # type: ignore[arg-type]
+                old, new = (list(compress(side, is_used)) for side in (averaged, moving))
+                torch._foreach_lerp_(old, new, 1 / horizon)  # type: ignore[arg-type]
         self.average = average
 
 
