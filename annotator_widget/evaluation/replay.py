@@ -143,7 +143,7 @@ def _working_sets(
     """What each step is handed of what is still `waiting`, as in a project."""
     size, order = settings.working_set, random.Random(seed).sample(list(waiting), len(waiting))
     for turn in count():
-        if len(waiting) <= size or settings.strategy in ("in-order", "longest"):
+        if len(waiting) <= size or settings.strategy == "in-order":
             yield waiting
         else:
             start = turn * size // 10 % len(order)

@@ -12,10 +12,11 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from annotator_widget.corpus.schema import Schema
 from annotator_widget.engines.neural.batches import SHORT_SPAN, Batch, Pairs
+from annotator_widget.engines.neural.dropout import Dropout
 from annotator_widget.engines.neural.encoded import Ints
 from annotator_widget.engines.neural.hardware import array, tensor
 from annotator_widget.engines.neural.lessons import Labels, Lesson
-from annotator_widget.engines.neural.network import Dropout, Network
+from annotator_widget.engines.neural.network import Network
 from annotator_widget.engines.neural.spans import LIKELY_FRAGMENT, Rows, long_spans, rows_of
 
 _BOUNDARY_WEIGHT = 0.3

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import torch
@@ -12,18 +11,16 @@ from torch import Tensor, nn
 from torch.nn.functional import pad, silu
 
 from annotator_widget.engines.neural.batches import DISTANCES, Batch, Pairs, distance_class
+from annotator_widget.engines.neural.dropout import NO_DROPOUT, Dropout
 from annotator_widget.engines.neural.encoded import SPELLING_BUCKETS, SPELLING_FEATURES, Ints
 from annotator_widget.engines.neural.hardware import WideLinear, device, tensor
 
 _STATE, _HEAD, _SPELLING = 160, 128, 32
-_INPUT_DROPOUT, _DROPOUT = 0.4, 0.2
-# The share of words that lose their vector, and of linked entities that get another's label.
-_HIDDEN_WORDS, _SWAPPED_LABELS = 0.08, 0.15
+_INPUT_DROPOUT = 0.4
 # Pairs are the least sure, so several heads score them and are averaged.
 _PAIR_HEADS, _ATTENTION_GAIN = 2, 2.5
 # Nearly every span and pair is nothing, so that is where learning starts.
 _UNLIKELY = -4.0
-_NOISE = 1 << 21
 
 
 @dataclass(frozen=True)
@@ -33,42 +30,6 @@ class Shape:
     entities: int
     relations: int
     attributes: int
-
-
-class Dropout:
-    """Cuts its masks from noise that is drawn once: drawing it was a third of a training step."""
-
-    def __init__(self, random: np.random.Generator | None = None) -> None:
-        self._random = random
-
-    def __call__(self, values: Tensor, rate: float = _DROPOUT) -> Tensor:
-        if self._random is None:
-            return values
-        noise, count = _noise(rate), values.numel()
-        if count > _NOISE:
-            noise = noise.repeat(count // _NOISE + 1)
-        start = int(self._random.integers(_NOISE))
-        return values * noise[start : start + count].view(values.shape)
-
-    def words(self, vectors: Tensor) -> Tensor:
-        if self._random is None:
-            return vectors
-        return vectors * tensor(self._random.random((len(vectors), 1)) > _HIDDEN_WORDS)
-
-    def labels(self, labels: Ints) -> Ints:
-        """Predicted entities are sometimes mislabelled, so training must not lean on labels."""
-        if self._random is None:
-            return labels
-        is_swapped = self._random.random(len(labels)) < _SWAPPED_LABELS
-        return np.where(is_swapped, self._random.permutation(labels), labels)
-
-
-NO_DROPOUT = Dropout()
-
-
-@cache
-def _noise(rate: float) -> Tensor:
-    return (tensor(np.random.default_rng(0).random(2 * _NOISE) > rate) / (1 - rate)).float()
 
 
 class Body(nn.Module):

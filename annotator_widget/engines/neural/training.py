@@ -11,10 +11,11 @@ import numpy as np
 import torch
 
 from annotator_widget.engines.neural.batches import Batch
+from annotator_widget.engines.neural.dropout import Dropout
 from annotator_widget.engines.neural.features import Features
 from annotator_widget.engines.neural.lessons import Lesson, Studied
 from annotator_widget.engines.neural.losses import Loss
-from annotator_widget.engines.neural.network import Dropout, Network
+from annotator_widget.engines.neural.network import Network
 
 _BATCH, _FEWEST_STEPS, _WARM_UP_STEPS = 16, 60, 8
 # The passes in a course. Beyond the size, each sentence needs fewer.
