@@ -1,6 +1,6 @@
 """Whether audit() finds mistakes that were planted among real annotations.
 
-    python -m benchmarks.audit CORPORA ehealthkd|jnlpba [--engine crf] [--seeds 3]
+    python -m benchmarks.audit CORPORA ehealthkd|jnlpba [--engine crf] [--seeds 6]
 
 In a project of 1,000 random sentences, one annotation is corrupted in every 50th. Enrichment is the
 share of corrupted sentences among the top 50, over their share in the project.
@@ -64,7 +64,7 @@ def main() -> None:
     parser.add_argument("corpora", type=Path)
     parser.add_argument("name", choices=LOADERS)
     parser.add_argument("--engine", default="crf")
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=6)
     parser.add_argument("--sentences", type=int, default=1_000)
     options = parser.parse_args()
     corpus = LOADERS[options.name](options.corpora)

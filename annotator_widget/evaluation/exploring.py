@@ -60,10 +60,10 @@ class Browser:
     def values(self, query: Query, measure: str) -> Floats:
         is_part = measure in PARTS
         column = self.table[measure] if is_part else weighed(self.table, query.beta, query.weight)
-        return column.to_numpy(np.float64)
+        return np.asarray(column, np.float64)
 
     def having(self, statuses: Sequence[str]) -> Mask:
-        return np.array(self._statuses.isin(statuses))
+        return np.array(self._statuses.isin([*statuses]))
 
     def matching(self, query: Query) -> Mask:
         mask = self.having(_SHOWN[query.show])

@@ -51,7 +51,7 @@ class Pool:
             **{part: np.where(is_scored, scores[part], np.nan) for part in PARTS},
             labels=np.where(is_scored, scores["labels"], ""),
             score=pd.Categorical.from_codes(states, pd.Index(STATES), ordered=True),
-            model=np.where(is_scored, scores["model"], None),
+            model=pd.Series(scores["model"]).where(is_scored),
         )
         table.attrs = {"model": update.edition.model if update else None, "outline": outline}
         return table

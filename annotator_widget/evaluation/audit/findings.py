@@ -26,6 +26,8 @@ _FORBIDDEN = "The schema does not allow the present relation between these label
 _LEAST_SCORE = 0.3
 # Whatever its score, it is listed if three other sentences contradict it and none agrees.
 _CLEAR_PRECEDENT = 1.9
+# The weights are from noisy corpora. In a tidy project, such a finding belongs near the top.
+_FLAT_CONTRADICTION = 0.6
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ def _weighed(case: Case, fix: Fix) -> Finding | None:
     elif fix.kind == "entity label" and precedent.weight < -_CLEAR_PRECEDENT:
         # The term has this label nearly everywhere, so it is the model that has slipped.
         return None
+    elif precedent.is_unanimous and fix.kind not in ("boundary", "extra entity"):
+        log_odds = max(log_odds, _FLAT_CONTRADICTION + log_odds / 20)
     score = (1 + math.tanh(log_odds / 2)) / 2
     if (score < _LEAST_SCORE and precedent.weight < _CLEAR_PRECEDENT) or not any(reasons):
         return None

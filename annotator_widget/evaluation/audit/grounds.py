@@ -21,12 +21,14 @@ from annotator_widget.evaluation.audit.usage import (
 _LEAST_CHANCE, _PRIOR = 1e-4, 0.5
 # Weaker grounds are not worth the reader's time.
 _WORTH_TELLING = 1.0
+_QUORUM = 3
 
 
 @dataclass(frozen=True)
 class Ground:
     weight: float = 0.0
     told: str = ""
+    is_unanimous: bool = False
 
 
 class Grounds:
@@ -76,15 +78,16 @@ class Grounds:
         if now is not None:
             own = case.terms[now.id] if isinstance(now, Entity) else case.pair_of(now)
             contra = case.usage.elsewhere(own, case.id)[now.label]
-        if fix.kind == "boundary":
-            # A term that is often part of longer entities says little of this one's bounds.
-            contra += uses[INSIDE] // 2
+        # A term that is often part of longer entities says little of this one's bounds.
+        inside = uses[INSIDE] if fix.kind == "boundary" else 0
         if fix.ends:
             usual = f"these terms are linked that way by {fix.label}"
         else:
             spans = fix.spans or case.entities[fix.subject or ""].spans
             usual = f"{quoted(case.text, spans)} is {fix.label or 'left unlabelled'}"
-        return _counted(pro, contra, f"Elsewhere {usual} in {pro} of {pro + contra} cases.")
+        told = f"Elsewhere {usual} in {pro} of {pro + contra + inside} cases."
+        is_unanimous = pro >= _QUORUM and not contra + inside
+        return replace(_counted(pro, contra + inside // 2, told), is_unanimous=is_unanimous)
 
     def _pattern(self) -> Ground:
         """Other words of the same kind, elsewhere."""
@@ -96,8 +99,8 @@ class Grounds:
             )
             pro = case.usage.elsewhere(signature_key(source, target), case.id)[fix.label]
             contra = case.usage.elsewhere(signature_key(*was), case.id)[now.label]
-            told = f"From {source.label} to {target.label}, {fix.label} occurs {pro:,} times"
-            return _counted(pro, contra, f"{told}; arcs like the present one, {contra:,}.")
+            told = f"Arcs with these labels in this word order: {pro:,} like the fix"
+            return _counted(pro, contra, f"{told}, {contra:,} like the present one.")
         if fix.ends:
             return Ground()
         if now and fix.kind == "entity label":
@@ -134,16 +137,16 @@ class Grounds:
                 pro, contra = (case.usage.role_weight(text, r, case.id) for r in (new, old))
                 weights.append((math.log(pro / contra), text, old))
         strongest, text, old = max(weights, key=lambda one: one[0], default=(0, "", None))
-        told = f"“{text}” seldom {_ROLES[old]}." * (strongest > _WORTH_TELLING)
+        told = f"“{text}” {_ROLES[old]}." * (strongest > _WORTH_TELLING)
         return Ground(sum(weight for weight, _, _ in weights), told)
 
 
 _ROLES = {
-    None: "stands outside an entity",
-    "[word]": "is an entity by itself",
-    "[word": "begins an entity",
-    "word": "is in the middle of an entity",
-    "word]": "ends an entity",
+    None: "seldom stands outside an entity",
+    "[word]": "is seldom an entity by itself",
+    "[word": "seldom begins an entity",
+    "word": "is seldom in the middle of an entity",
+    "word]": "seldom ends an entity",
 }
 
 
