@@ -28,7 +28,7 @@ from tests.browser.lab import Lab, open_lab
 
 BATCH_SIZE = 10
 OPENINGS = 3
-RELINKS = 10
+RELINKS = 15
 
 # `stopwatch(isOver, painted)` resolves with the milliseconds from the next Enter key.
 _STOPWATCH = """() => {
@@ -56,6 +56,8 @@ _TEACH = """
 from annotator_widget.workflow.edits import Edit
 from annotator_widget.workflow.sitting import Sitting
 sitting = Sitting(project._workspace)
+# With more suggestions shown, more sentences have arcs to time.
+sitting.set_least(0.2)
 spare = [int(one) for one in project.sentences().query("status == 'open'").sentence]
 def teach():
     sitting.edit(Edit("save", spare.pop(), aw.Annotations()))
@@ -122,6 +124,7 @@ def time_relations(lab: Lab, timings: Timings) -> None:
     """Times the sentence on screen, if it has a suggested arc."""
     root, keys = lab.page.locator(".aw-root"), lab.page.keyboard
     expect(root.locator(".aw-saving")).to_have_text("Saved")
+    lab.page.wait_for_timeout(200)
     on_screen = "next(i for i in shown.batch['items'] if i['id'] == shown.batch['position'])"
     item = lab.python(value=on_screen)
     ends = {link["source"] for link in item["relations"]}
@@ -174,15 +177,18 @@ def main() -> None:
         time_opening(lab, timings)
         for batch in range(options.batches):
             time_batch(lab, timings, let_it_learn=batch % 2 == 1)
+        expect(lab.page.locator(".aw-model")).not_to_contain_text("learning", timeout=600_000)
         lab.python(_TEACH)
         for _ in range(RELINKS):
-            time_relations(lab, timings)
             lab.page.locator(".aw-root").press("s")
+            time_relations(lab, timings)
         serving = lab.python(value="shown.status['serving']['engine']")
 
     print(f"{counts['sentences']:,} sentences, {counts['done']:,} done at first; engine {serving}")
     print(f"{platform.machine()}, {os.cpu_count()} cores\n")
     print("| Wait | Runs | Median (ms) | Worst (ms) |\n|---|--:|--:|--:|")
+    if not any(name.startswith("new entity") for name in timings):
+        print("| new entity to its relations: no sentence had a suggested arc | 0 | | |")
     for name, values in timings.items():
         print(f"| {name} | {len(values)} | {statistics.median(values):.0f} | {max(values):.0f} |")
 

@@ -134,5 +134,5 @@ class Annotator(anywidget.AnyWidget):
 
 def _running_cell() -> tuple[str | None, str | None]:
     """The ids of the notebook cell that is running, and of this run of it."""
-    request = getattr(get_ipython(), "parent_header", {})  # type: ignore[no-untyped-call]
+    request = getattr(get_ipython(), "parent_header", {})
     return request.get("metadata", {}).get("cellId"), request.get("msg_id")

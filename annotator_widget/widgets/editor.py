@@ -162,7 +162,7 @@ class Editor(anywidget.AnyWidget):
         self._annotations = annotations
         self._labels = self._labels.covering([annotations])
         state = {"turn": self._turn, "writer": writer, "redo": bool(self._future)}
-        text = text_json(self._text) | ({} if self._snaps else {"words": []})
+        text = text_json(self._text) if self._snaps else {"text": self._text, "words": []}
         with self.hold_sync():
             self._schema = schema_json(self._labels)
             self._page = {**text, **annotations_json(annotations), **state}

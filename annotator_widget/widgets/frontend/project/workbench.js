@@ -27,6 +27,7 @@ export class Workbench extends App {
     this.status = status;
     this.asker = new Asker(queue.outbox);
     this.#follower = new Follower(queue, this.asker, () => this.redraw());
+    queue.beforeStoring = () => this.#follower.check();
   }
 
   /** A done annotation that is like the selected suggestion. */

@@ -23,6 +23,8 @@ export class Queue {
   allows = { labels: true, fragments: true };
   /** The change to many sentences that was the last thing done. @type {Step | null} */
   step = null;
+  /** For a question about an edit that should not wait until the edit is on disk. */
+  beforeStoring = () => {};
   /** The batch's epoch when the sheet was copied. */
   #epoch = 0;
   #clock;
@@ -98,6 +100,7 @@ export class Queue {
   /** Stores an edit of the sheet. */
   record() {
     this.step = null;
+    this.beforeStoring();
     this.#post(this.sheet?.status === "done" ? "save" : "draft");
   }
 
