@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from annotator_widget.corpus.annotations import Annotations
 from annotator_widget.corpus.words import word_spans
 from annotator_widget.engines.protocol import (
     Distribution,
@@ -31,7 +32,8 @@ class Guesses:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(one.label for one in (*self.entities.entities, *self.relations.relations))
+        found = Annotations(self.entities.entities, self.relations.relations)
+        return tuple(one.label for one in found)
 
 
 @dataclass(frozen=True)
