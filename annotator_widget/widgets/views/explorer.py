@@ -124,7 +124,8 @@ class Explorer(View):
 
     def _positions(self, ids: list[int]) -> Any:
         known = self._browser.table["sentence"].to_numpy()
-        return known.searchsorted(np.array(ids, int)[np.isin(ids, known)])
+        places = zip(known.searchsorted(np.array(ids, int)), ids, strict=True)
+        return np.array([at for at, id_ in places if at < len(known) and known[at] == id_], int)
 
     def _rows(self, positions: Any) -> pd.DataFrame:
         rows = self._browser.table.iloc[positions]
