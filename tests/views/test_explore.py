@@ -1,4 +1,5 @@
 import json
+import threading
 
 import numpy as np
 import pytest
@@ -51,6 +52,7 @@ def test_a_new_model_keeps_the_place_and_the_close_up(project):
     send(view, "choose", sentence=int(first.sentence))
     Person(project, picks=WEATHER[0]).save(labels={})
     wait_until(lambda: (view.panel.view["detail"] or {}).get("model") == "WordListEngine@3")
+    wait_until(lambda: view.panel.view["model"] == "WordListEngine@3")
     state = view.panel.view
     assert (state["model"], state["offset"], state["query"]["beta"]) == ("WordListEngine@3", 10, 2)
     detail = state["detail"]
@@ -84,6 +86,14 @@ def test_the_map_and_the_table_filter_each_other_and_points_stay_put(project):
     later, _ = map_of(project.explore())
     assert (later[:-1] == points).all()
     assert np.linalg.norm(later[:-1] - later[-1], axis=1).argmin() >= len(points) - 20
+
+
+def test_closing_the_project_ends_the_work_of_its_views(project):
+    before = set(threading.enumerate())
+    for open_view in (project.explore, project.audit, project.progress):
+        open_view()
+    project.close()
+    wait_until(lambda: set(threading.enumerate()) <= before, seconds=60)
 
 
 def test_every_view_opens_on_an_empty_project(open_project):

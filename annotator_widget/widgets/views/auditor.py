@@ -22,7 +22,7 @@ class Auditor(View):
 
     def __init__(self, workspace: Workspace, annotator: str | None = None) -> None:
         super().__init__(workspace, annotator)
-        self._audit = Audit(workspace, self._annotator)
+        self._audit = Audit(self._workspace, self._annotator)
         # The finding in hand; and where it was, for when it goes.
         self._key: str | None = None
         self._index, self._kind = 0, ""

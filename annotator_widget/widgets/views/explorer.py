@@ -34,7 +34,11 @@ class Explorer(View):
 
     def __init__(self, workspace: Workspace, annotator: str | None = None) -> None:
         super().__init__(workspace, annotator)
-        self._pool, self._query, self._offset = Pool(workspace), Query(workspace.settings.beta), 0
+        self._pool, self._query, self._offset = (
+            Pool(self._workspace),
+            Query(workspace.settings.beta),
+            0,
+        )
         self._browser = Browser(self._pool.read(), None)
         self._ticked: list[int] = []
         self._chosen: int | None = None

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import anywidget
 import ipywidgets
@@ -30,16 +30,29 @@ class _Closed(Exception):
     """Ends the work of a view that nobody can see any more."""
 
 
+class _WhileOpen:
+    """A workspace for a view's threads, which must not start a closed project's worker again."""
+
+    def __init__(self, workspace: Workspace, closed: threading.Event) -> None:
+        self._workspace, self._closed = workspace, closed
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "background" and self._closed.is_set():
+            raise _Closed
+        return getattr(self._workspace, name)
+
+
 class View(ipywidgets.VBox):  # type: ignore[misc]
     """Subclasses give `_state`, an `_on_…` method for each message, and their slow work."""
 
     entry: ClassVar[str]
 
     def __init__(self, workspace: Workspace, annotator: str | None) -> None:
-        self._workspace = workspace
         self._annotator = checked_name(workspace.annotator if annotator is None else annotator)
         self._lock = threading.RLock()
         self._changed, self._ready, self._closed = (threading.Event() for _ in range(3))
+        self._whole = workspace
+        self._workspace = cast(Workspace, _WhileOpen(workspace, self._closed))
         self._activity: dict[int, Json] = {}
         self._failure: AnnotatorError | None = None
         self._notice: str | None = None
@@ -66,7 +79,7 @@ class View(ipywidgets.VBox):  # type: ignore[misc]
     def annotate(self, sentences: Iterable[int]) -> None:
         """Open the editor below the view. After these sentences it goes on with the queue."""
         earlier = self.editor
-        self.editor = Annotator(self._workspace, Picks.of(sentences), self._annotator)
+        self.editor = Annotator(self._whole, Picks.of(sentences), self._annotator)
         self.children = [self.panel, self.editor]
         if earlier:
             earlier.close()
@@ -88,7 +101,7 @@ class View(ipywidgets.VBox):  # type: ignore[misc]
         self.panel.on_msg(self._receive)
         self._unwatch = self._workspace.watch(self._changed.set, self.close)
         _LIVE.append(self)
-        alike = [v for v in _LIVE if type(v) is type(self) and v._workspace is self._workspace]
+        alike = [v for v in _LIVE if type(v) is type(self) and v._whole is self._whole]
         for old in alike[:-_MOST_LIVE]:
             old.close()
         self._publish()
