@@ -34,12 +34,22 @@ class _WhileOpen:
     """A workspace for a view's threads, which must not start a closed project's worker again."""
 
     def __init__(self, workspace: Workspace, closed: threading.Event) -> None:
-        self._workspace, self._closed = workspace, closed
+        self._workspace, self._closed, self._lock = workspace, closed, threading.Lock()
 
     def __getattr__(self, name: str) -> Any:
-        if name == "background" and self._closed.is_set():
-            raise _Closed
         return getattr(self._workspace, name)
+
+    @property
+    def background(self) -> Any:
+        with self._lock:
+            if self._closed.is_set():
+                raise _Closed
+            return self._workspace.background
+
+    def close(self) -> None:
+        """Ends the view's use of it; the project stays open."""
+        with self._lock:
+            self._closed.set()
 
 
 class View(ipywidgets.VBox):  # type: ignore[misc]
@@ -64,8 +74,8 @@ class View(ipywidgets.VBox):  # type: ignore[misc]
         if self in _LIVE:
             _LIVE.remove(self)
             self._unwatch()
-            for event in (self._closed, self._changed):
-                event.set()
+            self._workspace.close()
+            self._changed.set()
             self._on_close_editor()
             self.panel.close()
         super().close()
