@@ -12,6 +12,7 @@ from annotator_widget.corpus.errors import AnnotatorError
 from annotator_widget.formats.sources import read
 from annotator_widget.workflow.importing import add_corpus
 from annotator_widget.workflow.sitting import Sitting
+from annotator_widget.workflow.waiting import progress_bar, up_to_date
 from annotator_widget.workflow.workspace import open_workspace
 
 NOTEBOOK = "demo.ipynb"
@@ -47,8 +48,8 @@ def prepare_demo(folder: Path) -> None:
     try:
         add_corpus(workspace, read(folder / "annotated", folder / "texts"))
         # Rank once now, so that the first batch comes with its suggestions.
-        workspace.background.request()
-        workspace.background.wait()
+        with progress_bar() as tell:
+            up_to_date(workspace, tell, own_engine=True)
         Sitting(workspace)
     finally:
         workspace.close()

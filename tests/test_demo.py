@@ -17,7 +17,9 @@ NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
-    prepare_demo(folder)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("ANNOTATOR_WIDGET_ENGINE")
+        prepare_demo(folder)
     return folder
 
 
@@ -25,8 +27,9 @@ def test_the_demo_opens_on_suggestions_and_keeps_its_work(demo):
     with aw.Project(demo / "study") as project:
         assert project.status()["done"] == 40
         user = User(project)
-        assert suggested(user.item())
+        assert sum(map(bool, map(suggested, user.items))) > 5
         assert user.item()["reason"]["informativeness"] > 0
+        assert user.item()["reason"]["model"] == "neural@40"
         user.save()
     (demo / "texts/note.txt").write_text("Mine.")
     prepare_demo(demo)

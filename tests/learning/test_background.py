@@ -54,8 +54,8 @@ def test_running_the_cell_again_and_closing_leave_nothing_behind(training, tmp_p
     again = aw.Project(tmp_path / "study")
     again.annotate()
     assert (len(workers()), len(threads())) == (1, 1)
-    assert training[1].widget.comm is None
     again.close()
+    assert training[1].widget.comm is None
     assert (workers(), threads()) == ([], [])
 
 

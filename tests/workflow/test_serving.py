@@ -57,7 +57,7 @@ def test_crf_serves_until_the_encoder_is_ready_and_reopening_repeats_nothing(
     project.close()
 
     # The same times, and no encoder to be had from them.
-    for path in folder.iterdir():
+    for path in filter(Path.is_file, folder.iterdir()):
         stat = path.stat()
         path.write_bytes(b"")
         os.utime(path, ns=(stat.st_atime_ns, stat.st_mtime_ns))

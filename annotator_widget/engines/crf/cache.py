@@ -17,10 +17,14 @@ class BatchCache(Generic[K, V]):
     """Keeps the most recently used values, up to a total length. Misses are computed together."""
 
     def __init__(self, capacity: int) -> None:
-        self._room = capacity
+        self._capacity = self._room = capacity
         self._values: OrderedDict[K, V] = OrderedDict()
         # The editor asks for relations while another thread learns.
         self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy starts empty."""
+        return BatchCache, (self._capacity,)
 
     def get(self, keys: Sequence[K], compute: Callable[[list[K]], Iterable[V]]) -> list[V]:
         with self._lock:

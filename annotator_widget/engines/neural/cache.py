@@ -40,15 +40,16 @@ class DiskCache:
         }
 
     def write(self, values: Mapping[bytes, bytes]) -> None:
-        with self._forgiving(), closing(self._connect()) as connection, connection:
+        with self._forgiving(), self._connect() as connection, connection:
+            connection.executescript(_SETUP)
             rows = ((key, zlib.crc32(value), value) for key, value in values.items())
             connection.executemany("INSERT OR REPLACE INTO encoded VALUES (?, ?, ?)", rows)
             self._trim(connection)
 
     def _rows(self, columns: str, keys: Collection[bytes]) -> Iterator[tuple[bytes, Any]]:
-        if not keys:
+        if not keys or not self.size:
             return
-        with self._forgiving(), closing(self._connect()) as connection:
+        with self._forgiving(), self._connect() as connection:
             connection.execute("BEGIN")
             for key in keys:
                 for row in connection.execute(
@@ -56,11 +57,9 @@ class DiskCache:
                 ):
                     yield key, row
 
-    def _connect(self) -> sqlite3.Connection:
+    def _connect(self) -> closing[sqlite3.Connection]:
         self._path.parent.mkdir(exist_ok=True)
-        connection = sqlite3.connect(self._path, timeout=10)
-        connection.executescript(_SETUP)
-        return connection
+        return closing(sqlite3.connect(self._path, timeout=10))
 
     @contextmanager
     def _forgiving(self) -> Iterator[None]:
