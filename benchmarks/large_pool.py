@@ -13,6 +13,7 @@ import resource
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ import psutil
 import annotator_widget as aw
 from annotator_widget.formats.loaded import Corpus, Loaded
 from benchmarks.corpora import jnlpba
-from tests.support import User
+from tests.support import User, wait_until
 
 DONE = 5_000
 
@@ -82,6 +83,36 @@ def annotate(user: User, saves: int, pause: float) -> None:
     print(f"| Memory of kernel and worker, MB | {most / 1e6:,.0f} | |")
 
 
+def settle(project: aw.Project, user: User) -> None:
+    """Wait until the project's own engine serves, with the working set encoded."""
+
+    def status() -> dict[str, Any]:
+        return user.widget.status | user.widget.status["serving"]
+
+    wait_until(
+        lambda: (
+            status()["next_ready"]
+            and status()["engine"] == project.engine
+            and not (status()["learning"] or status()["note"])
+        ),
+        1800,
+    )
+
+
+def steps(project: aw.Project, user: User) -> None:
+    """From a save until its ranking is there."""
+    background = project._workspace.background
+
+    def ranked_since(earlier: object) -> bool:
+        return background.result is not earlier
+
+    for _ in range(3):
+        settle(project, user)
+        is_ranked = partial(ranked_since, background.result)
+        user.save()
+        report("One step", partial(wait_until, is_ranked))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
@@ -105,6 +136,7 @@ def main() -> None:
     user = report(f"First sentence, {'new' if is_new else 'reopened'}", lambda: User(opened()))
     with opened() as project:
         if not is_new:
+            steps(project, user)
             annotate(user, options.saves, options.pause)
         searches = [{"text": text} for text in ("lymphoma", "Kappa b site", "the", "лимфома")]
         searches += [{"label": "RNA"}, {"document": "pool-500"}, {"partly_finished": True}]

@@ -25,7 +25,7 @@ from annotator_widget.learning.settings import Settings, build_engine
 from benchmarks.corpora import Benchmark, ehealthkd, jnlpba
 from benchmarks.speed import PROTOTYPE_STEP, Row, ehealthkd_open, print_table, step_times, timed
 
-NEURAL = Settings(engine="neural")
+NEURAL = Settings(engine="neural", cache_size=20)
 SPACY_EPOCHS = 15
 
 

@@ -80,6 +80,8 @@ def build_project(
         for index, text in enumerate(texts):
             shutil.copy(text, pool / f"{index}-{text.name}")
         project.add(pool, split=split, quiet=True)
+        # This waits for the encoder, so that the engine that was asked for is the one timed.
+        project.uncertainty()
         return project.status()
 
 
@@ -175,13 +177,20 @@ def main() -> None:
             parser.error("The corpus is too small. Lower --done or --batches.")
         lab.page.evaluate(_STOPWATCH)
         time_opening(lab, timings)
-        for batch in range(options.batches):
-            time_batch(lab, timings, let_it_learn=batch % 2 == 1)
+        # First, since the batches are saved unread, which teaches the model to suggest nothing.
         expect(lab.page.locator(".aw-model")).not_to_contain_text("learning", timeout=600_000)
         lab.python(_TEACH)
         for _ in range(RELINKS):
             lab.page.locator(".aw-root").press("s")
             time_relations(lab, timings)
+        lab.page.locator(".aw-root").focus()
+        batch = lab.page.locator(".aw-batch")
+        earlier = batch.text_content()
+        while batch.text_content() == earlier:
+            lab.page.keyboard.press("s")
+            lab.page.wait_for_timeout(300)
+        for number in range(options.batches):
+            time_batch(lab, timings, let_it_learn=number % 2 == 1)
         serving = lab.python(value="shown.status['serving']['engine']")
 
     print(f"{counts['sentences']:,} sentences, {counts['done']:,} done at first; engine {serving}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -116,7 +117,7 @@ class Background(Generic[T]):
             self._worker.close()
 
     def _update(self) -> None:
-        deaths = self._deaths
+        deaths, started = self._deaths, time.monotonic()
         try:
             if self._running:
                 self.result = self._run(self._make_job())
@@ -125,11 +126,10 @@ class Background(Generic[T]):
                     self.error = None
                 if self.preparing:
                     self._tell()
-            # After every job too, so that a stream of saves cannot starve it.
-            serving = self._run(self._chore)
-            if serving is None or serving.outdated:
-                self.request()
-            self.serving = serving
+            # Chores get as long as the job took, so that a stream of saves cannot starve them.
+            until = 2 * time.monotonic() - started
+            while self._do_a_chore() and time.monotonic() < until and not self._calls:
+                self._tell()
         except Exception as error:
             self.error, self.serving = str(error) or repr(error), None
         with self._changed:
@@ -137,6 +137,14 @@ class Background(Generic[T]):
         self._tell()
         with self._changed:
             self._changed.notify_all()
+
+    def _do_a_chore(self) -> bool:
+        """Says whether there are more."""
+        serving = self._run(self._chore)
+        if serving is None or serving.outdated:
+            self.request()
+        self.serving = serving
+        return self.preparing
 
     def _run(self, job: Job[R], attempts: int = _ATTEMPTS) -> R:
         with self._changed:

@@ -64,6 +64,10 @@ class Learner:
             self._built[name] = (recipe, self.new_engine(settings))
         return self._built[name][1]
 
+    def keep_only(self, name: str) -> None:
+        """Free the memory of the other engines."""
+        self._built = {name: self._built[name]}
+
     def new_engine(self, settings: Settings) -> Engine:
         """One that has learned nothing, but shares the encoded text of the one that serves."""
         return build_engine(settings, self._language, self._seed, self._cache)

@@ -65,6 +65,8 @@ class Studio:
 
     def serve(self, settings: Settings) -> None:
         self.settings, self._engine = settings, self.learner.engine(settings)
+        if self._warmup is None or self._warmup.is_serving:
+            self.learner.keep_only(settings.engine_name)
 
     def consult(self, question: Callable[[Engine], R]) -> R | None:
         """Ask the engine that serves, from any thread."""
