@@ -148,10 +148,8 @@ def _unfinished(progress: Sequence[Any], whole_documents: bool) -> str:
             f"\nThat includes {left}, which may lack annotations; the records or {MANIFEST} "
             f"say which.{review}"
         )
-    name = max(rows, key=lambda row: bool(row.done)).name
+    how = "partly_finished=True" if any(row.done for row in rows) else ""
     return (
-        f"\nLeft out: {left}.{review} Go on annotating, or finish one document with\n"
-        f"    left = project.sentences().query(\"status != 'done'\")\n"
-        f"    project.annotate(left[left.document == {name!r}].head(50))\n"
+        f"\nLeft out: {left}.{review} Finish them with `project.annotate({how})`.\n"
         "`whole_documents=True` (`--whole-documents`) writes them as they are."
     )

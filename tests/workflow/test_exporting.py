@@ -31,9 +31,8 @@ def test_only_done_sentences_of_an_unfinished_document_are_written(project, part
         b"R1\teases Arg1:T1 Arg2:T2\n",
     }
     assert "Left out: 3 unfinished sentences in 2 documents." in report.summary
-    left = project.sentences().query("status != 'done'")
-    assert "project.annotate(left[left.document == 'a'].head(50))" in report.summary
-    assert User(project, left[left.document == "a"]).texts == ["Rest well.", "Drink water."]
+    assert "project.annotate(partly_finished=True)" in report.summary
+    assert User(project, partly_finished=True).texts == ["Rest well.", "Drink water."]
     manifest = json.loads((tmp_path / "out/annotator-widget.json").read_text())
     entry = manifest["texts"]["a.excerpt.txt"]
     assert (entry["document"], entry["ranges"], entry["source_ranges"]) == (

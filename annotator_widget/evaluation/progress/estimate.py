@@ -93,7 +93,9 @@ class Curve:
         x = np.array(self.sizes[-_POINTS_FITTED:])[:, None] ** powers
         x -= x.mean(axis=0)
         slopes = (x * f1).sum(axis=0) / (x * x).sum(axis=0)
-        gains = (slopes * ((done + more) ** powers - done**powers)).clip(0, 1 - f1[-1])
+        # However steep a few checks make it look, errors fall no faster than the data grows.
+        most = (1 - f1[-1]) * more / (done + more)
+        gains = (slopes * ((done + more) ** powers - done**powers)).clip(0, most)
         low, high = np.quantile(gains, [_TAIL, 1 - _TAIL])
         return Estimate(float(gains[0]), float(low), float(high))
 
