@@ -5,21 +5,21 @@ TORCH ?= torch==2.13.0
 # Installing copies the notebooks and the sample corpus, so a change to them needs another install.
 INSTALLED := pyproject.toml $(wildcard notebooks/*.ipynb sample_corpus/*)
 
-.PHONY: demo test test-python test-browser check format programs
+.PHONY: demo test test-python test-jupyter check format programs
 
 demo: .venv/.product
 	$(BIN)/annotator-widget demo --folder .demo $(LAB_OPTIONS)
 
 test: .venv/.dev node_modules/.package-lock.json programs
 	npm test
-	$(MAKE) --jobs 2 --output-sync test-python test-browser
+	$(MAKE) --jobs 2 --output-sync test-python test-jupyter
 
 # Side by side, so each keeps to one thread.
 test-python:
-	OMP_NUM_THREADS=1 $(BIN)/pytest --ignore tests/browser
+	OMP_NUM_THREADS=1 $(BIN)/pytest --ignore tests/browser --ignore tests/test_demo.py
 
-test-browser:
-	OMP_NUM_THREADS=1 $(BIN)/pytest tests/browser
+test-jupyter:
+	OMP_NUM_THREADS=1 $(BIN)/pytest tests/browser tests/test_demo.py
 
 check: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check .

@@ -36,8 +36,9 @@ class Component:
         self._model: Any = None
 
     @property
-    def model(self) -> Any:
+    def _loaded(self) -> Any:
         # Read on first use: a saved pipeline is built before it is told where its copy lies.
+        # Not named `model`, which spaCy probes while it builds.
         if self._model is None:
             from annotator_widget.workflow.models import load_model
 
@@ -54,14 +55,14 @@ class Component:
 
         for some in chunks(docs, batch_size):
             texts = {str(number): doc.text for number, doc in enumerate(some)}
-            predicted = self.model.predict(texts, split=self._split).documents
+            predicted = self._loaded.predict(texts, split=self._split).documents
             for doc, document in zip(some, predicted, strict=True):
                 retokenize_at(doc, document.annotations)
                 annotate_doc(doc, document.annotations, Counter())
                 yield doc
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        self.model.save(path)
+        self._loaded.save(path)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         self._folder, self._model = path, None
