@@ -1,5 +1,7 @@
 """The `annotator-widget` command. Each subcommand is a thin call of the Python function."""
 
+import atexit
+import gc
 import json
 import re
 import sys
@@ -258,6 +260,8 @@ def main() -> None:
         # A console that cannot show a name is no reason to fail.
         sys.stdout.reconfigure(errors="backslashreplace")
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    # Or Python would search all of spaCy and PyTorch for garbage on its way out.
+    atexit.register(gc.freeze)
     try:
         app()
     except (AnnotatorError, OSError) as error:

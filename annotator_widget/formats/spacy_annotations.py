@@ -21,8 +21,15 @@ OURS = "annotator_widget"
 
 
 def token_spans(doc: Doc) -> list[tuple[int, int]]:
-    table: Any = doc.to_array(["IDX", "LENGTH"]).reshape(-1, 2).tolist()
-    return [(start, start + length) for start, length in table]
+    starts, lengths = doc.to_array(["IDX", "LENGTH"]).reshape(-1, 2).T
+    return list(zip(starts.tolist(), (starts + lengths).tolist(), strict=True))
+
+
+def text_of(doc: Doc) -> str:
+    """`doc.text`, which is several times slower, as it makes an object of each token."""
+    columns: Any = doc.to_array(["ORTH", "SPACY"]).reshape(-1, 2).T.tolist()
+    strings = doc.vocab.strings
+    return "".join([strings[word] + " " * space for word, space in zip(*columns, strict=True)])
 
 
 def retokenize_at(doc: Doc, annotations: Annotations) -> None:

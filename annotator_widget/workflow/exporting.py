@@ -14,6 +14,7 @@ from annotator_widget.corpus.documents import Document
 from annotator_widget.corpus.errors import require_choice
 from annotator_widget.formats.dealing import PARTS, deal
 from annotator_widget.formats.excerpts import is_finished, sound_sentences
+from annotator_widget.formats.garbage import collecting_seldom
 from annotator_widget.formats.manifest import MANIFEST
 from annotator_widget.formats.output import open_output
 from annotator_widget.formats.writers.job import UNSPLIT, Job, Selection
@@ -43,6 +44,7 @@ def all_documents(workspace: Workspace, ids: Sequence[int] | None = None) -> Ite
         yield from documents
 
 
+@collecting_seldom()
 def export_project(
     workspace: Workspace,
     folder: Path,

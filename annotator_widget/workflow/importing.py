@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import gc
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from itertools import chain, islice
 
 from sqlalchemy import Connection
 
 from annotator_widget.corpus.documents import STATUSES, Document
+from annotator_widget.formats.garbage import collecting_seldom
 from annotator_widget.formats.loaded import Corpus, Loaded, ReadOptions
 from annotator_widget.formats.manifest import checksum
 from annotator_widget.formats.sources import Stream
@@ -30,6 +29,7 @@ _DOCUMENTS_AT_ONCE, _CHARACTERS_AT_ONCE = 5_000, 4_000_000
 _RENAMINGS_NAMED = 20
 
 
+@collecting_seldom()
 def add_corpus(
     workspace: Workspace, corpus: Corpus | Stream, annotator: str | None = None
 ) -> Report:
@@ -39,28 +39,15 @@ def add_corpus(
     groups = _in_groups(stream)
     # Most sources are read to their end here, before anyone has to wait for the store.
     first = list(islice(groups, 1))
-    with _collecting_by_hand(), workspace.database.writing() as connection:
+    with workspace.database.writing() as connection:
         arrivals.prepare_for_many(connection)
         for group in chain(first, groups):
             adding.take(connection, group)
-            gc.collect(0)
         write_schema(connection, stream.widened(read_schema(connection)))
         report = adding.report(connection)
     if adding.changed_anything:
         workspace.changed()
     return report
-
-
-@contextmanager
-def _collecting_by_hand() -> Iterator[None]:
-    """Left alone, the collector searches the whole kernel again and again: a third of the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _in_groups(arriving: Iterable[Loaded]) -> Iterator[list[Loaded]]:

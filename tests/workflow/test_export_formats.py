@@ -101,6 +101,17 @@ def test_a_doc_bin_has_the_text_nested_spans_and_relations(rich, tmp_path):
     assert linked(again) == [("TNF", "eases", "kidney damage"), ("IL-6", "blocks", "IL-2 receptor")]
 
 
+def test_a_doc_bin_has_the_tokens_that_spacy_would_make(project, tmp_path):
+    texts = ["Title.\nDon't mix (e.g. 5mg)  anti-TNF :)", "x", "Mix\tanti-TNF, don't. 5mg :) "]
+    project.add(texts, status="done", split="lines")
+    project.export(tmp_path / "out", format="spacy")
+    docs = docs_in(tmp_path / "out/corpus.spacy")
+    assert [[t.text_with_ws for t in doc] for doc in docs] == [
+        [t.text_with_ws for t in spacy.blank("en")(text)] for text in texts
+    ]
+    assert [d.text for d in aw.read(tmp_path / "out").documents] == texts
+
+
 @pytest.mark.parametrize("format_", READ_BACK)
 def test_unread_text_is_left_out_and_metadata_comes_back(partly_done, tmp_path, format_):
     assert "Left out: 3 unfinished" in partly_done.export(tmp_path / "out", format=format_).summary

@@ -11,6 +11,7 @@ from spacy.vocab import Vocab
 
 from annotator_widget.corpus.documents import STATUSES
 from annotator_widget.corpus.errors import AnnotatorError
+from annotator_widget.formats.doc_bins import codecs_looked_up_once
 from annotator_widget.formats.loaded import Loaded
 from annotator_widget.formats.readers.building import Link, Mark, Record, build, with_statuses
 from annotator_widget.formats.readers.rows import MALFORMED, plain
@@ -20,6 +21,7 @@ from annotator_widget.formats.spacy_annotations import (
     RELATIONS,
     SPAN_GROUP,
     TUTORIAL_RELATIONS,
+    text_of,
     token_spans,
 )
 from annotator_widget.formats.text import read_bytes
@@ -30,7 +32,7 @@ def read_doc_bin(path: Path, reading: Reading) -> Iterator[Loaded]:
 
     def docs() -> Iterator[Doc]:
         try:
-            yield from DocBin(store_user_data=True).from_bytes(data).get_docs(Vocab())
+            yield from _unpacked(DocBin(store_user_data=True).from_bytes(data))
         # A damaged file fails anywhere in the zlib, msgpack and spaCy layers.
         except Exception as error:
             raise AnnotatorError(f"{path} cannot be read as a spaCy DocBin ({error}).") from error
@@ -41,8 +43,13 @@ def read_doc_bin(path: Path, reading: Reading) -> Iterator[Loaded]:
 def read_docs(source: Doc | DocBin | Iterable[Doc], reading: Reading) -> Iterator[Loaded]:
     """A `DocBin` is training data, and so done. A `Doc` is a pipeline's work, and so a draft."""
     if isinstance(source, DocBin):
-        return _read(source.get_docs(Vocab()), "Doc", reading, is_training_data=True)
+        return _read(_unpacked(source), "Doc", reading, is_training_data=True)
     return _read([source] if isinstance(source, Doc) else source, "Doc", reading, False)
+
+
+def _unpacked(packed: DocBin) -> Iterator[Doc]:
+    with codecs_looked_up_once():
+        yield from packed.get_docs(Vocab())
 
 
 def _read(
@@ -76,7 +83,7 @@ def _record(doc: Doc, place: str) -> Record:
     given = {key: value for key, value in doc.user_data.items() if isinstance(key, str)}
     metadata = ours.get("metadata", {}) if ours else given
     id_ = PurePosixPath(ours["id"]) if ours else given.get("id")
-    record = Record(place, text := doc.text, id_, plain(metadata))
+    record = Record(place, text := text_of(doc), id_, plain(metadata))
     spans = token_spans(doc)
     visible = [None if text[start:end].isspace() else (start, end) for start, end in spans]
     record.tokens = tuple(filter(None, visible))

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 import spacy
 from spacy.attrs import SENT_START  # type: ignore[import-not-found]
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
+from spacy.tokenizer import Tokenizer  # type: ignore[import-not-found]
+from spacy.tokens import Doc
 
 from annotator_widget.corpus.annotations import Span
 from annotator_widget.corpus.documents import Document
 from annotator_widget.corpus.words import word_spans
+from annotator_widget.formats.doc_bins import write_doc_bin
 from annotator_widget.formats.spacy_annotations import (
     OURS,
     RELATIONS,
@@ -26,19 +28,24 @@ from annotator_widget.formats.spacy_annotations import (
 from annotator_widget.formats.tagging import cut_at_entities
 from annotator_widget.formats.writers.job import Job, Selection
 
-_ATTRIBUTES = ("ORTH", "ENT_IOB", "ENT_TYPE", "SENT_START")
-
 
 def write(job: Job, part: str, selections: Iterable[Selection]) -> None:
+    name = f"{part}.spacy"
+    write_doc_bin(_docs(job, name, selections), job.file(name))
+
+
+def _docs(job: Job, name: str, selections: Iterable[Selection]) -> Iterator[Doc]:
     try:
         nlp, has_tokenizer = spacy.blank(job.language), True
     except ImportError:
         # The tokenizers of Japanese, Korean, Thai and Vietnamese need other packages.
         nlp, has_tokenizer = spacy.blank("xx"), False
-    docs = DocBin(_ATTRIBUTES, store_user_data=True)
     only_in_group = 0
+    met: set[str] = set()
     for selection in selections:
         document = job.as_document(selection)
+        if not document.tokens:
+            _learn_words(nlp, document.text, met)
         doc = _annotated(_tokenized(document, nlp, has_tokenizer), document, job.lost)
         doc.user_data[OURS] = {
             "id": selection.document.name,
@@ -48,13 +55,21 @@ def write(job: Job, part: str, selections: Iterable[Selection]) -> None:
         only_in_group += len(doc.spans[SPAN_GROUP]) - len(doc.ents)
         job.lose_details([document])
         job.lose_brat_lines(selection.document)
-        docs.add(doc)
-    docs.to_disk(job.file(f"{part}.spacy"))
+        yield doc
     if only_in_group:
         job.notes.append(
-            f"{part}.spacy: `ents` lacks {only_in_group:,} of the entities in "
+            f"{name}: `ents` lacks {only_in_group:,} of the entities in "
             f"`spans[{SPAN_GROUP!r}]`, which overlap a longer one or lie in an unfinished sentence"
         )
+
+
+def _learn_words(nlp: Language, text: str, met: set[str]) -> None:
+    """spaCy caches how it splits a word, but only up to a text's first line break."""
+    if isinstance(nlp.tokenizer, Tokenizer):
+        new = set(text.split()) - met
+        met |= new
+        nlp.tokenizer.max_cache_size = max(len(met), nlp.tokenizer.max_cache_size)
+        nlp.tokenizer(" ".join(new))
 
 
 def _tokenized(document: Document, nlp: Language, has_tokenizer: bool) -> Doc:
@@ -97,8 +112,9 @@ def _annotated(doc: Doc, document: Document, lost: Counter[str]) -> Doc:
     unread = [doc[start:end] for (start, end), status in statuses if status != "done"]
     annotate_doc(doc, document.annotations, lost, unread)
     scores: dict[tuple[int, int], dict[str, float]] = {}
-    spans, ents = doc.spans[SPAN_GROUP], {(e.start, e.end) for e in doc.ents}
-    for link in doc.user_data[RELATIONS]:
+    spans, links = doc.spans[SPAN_GROUP], doc.user_data[RELATIONS]
+    ents = {(e.start, e.end) for e in doc.ents} if links else set()
+    for link in links:
         source, target = spans[link["source"]], spans[link["target"]]
         if {(source.start, source.end), (target.start, target.end)} <= ents:
             scores.setdefault((source.start, target.start), {})[link["label"]] = 1.0
