@@ -79,6 +79,22 @@ def test_edits_wait_for_a_busy_kernel_and_then_save_in_order(subshells, widget):
     assert exported_drugs(widget) == DRUGS
 
 
+@pytest.mark.parametrize("subshells", ["disabled"], indirect=True)
+def test_no_edit_is_taken_for_a_sentence_that_is_about_to_be_joined(subshells, widget):
+    widget.start("Aspirin was given. Pain ended.", "T1\tDrug 0 7\tAspirin\n")
+    with another_cell_running(widget):
+        widget.root.focus()
+        widget.press("j")
+        widget.mark("given")
+        widget.press("1", "Enter")
+        expect(widget.notices).to_contain_text("yet to make your last change")
+        expect(widget.entities).to_have_count(1)
+    expect(widget.text).to_have_text("Aspirin was given. Pain ended.")
+    expect(widget.notices).to_be_empty()
+    widget.label("Pain", "Sign")
+    assert len(widget.save_and_export()) == 2
+
+
 @pytest.mark.parametrize("subshells", ["perCommTarget"], indirect=True)
 def test_with_subshells_edits_save_while_another_cell_runs(subshells, widget):
     widget.start(TEXT)

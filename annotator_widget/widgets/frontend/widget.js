@@ -2,6 +2,7 @@
 
 import { advice, suggestionControls } from "./project/advice.js";
 import { around } from "./project/around.js";
+import { blockWhileRewriting } from "./project/blocking.js";
 import { COMMANDS } from "./project/commands.js";
 import { progress, standing } from "./project/header.js";
 import { notices, serving } from "./project/notices.js";
@@ -89,6 +90,7 @@ function render({ model, el }) {
   model.on(changes, takeTraits);
   model.on("msg:custom", takeReply);
 
+  blockWhileRewriting(app, root);
   // Input that outruns the kernel's answer to a save is meant for the next sentence.
   for (const type of ["keydown", "pointerdown"]) {
     const hurry = (/** @type {Event & {repeat?: boolean}} */ { repeat }) => {

@@ -3,7 +3,7 @@ import { available, LABEL_KEYS } from "./commands.js";
 /** @import { App } from "../app.js" */
 
 // Saving the notebook, and the command palette.
-const FOR_JUPYTER = ["ctrl+s", "ctrl+shift+c"];
+export const FOR_JUPYTER = ["ctrl+s", "ctrl+shift+c"];
 /** @type {Record<string, string>} */
 const SIGNS = { BracketLeft: "[", BracketRight: "]", Comma: ",", Period: "." };
 

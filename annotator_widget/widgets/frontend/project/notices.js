@@ -8,6 +8,7 @@ import { follow } from "./search.js";
 
 const STALLED =
   "The kernel is busy or gone. Keep annotating, and if it restarted, run the cell again.";
+const REWRITING = "The kernel has yet to make your last change. Editing goes on after that.";
 const KEPT = "Your edits are kept in this browser until they are saved.";
 const NOT_KEPT = "This browser cannot store your edits, so do not close or reload the page.";
 
@@ -17,6 +18,7 @@ export function notices(app) {
   const read = () => ({
     failure: queue.outbox.failure,
     waiting: app.stalled && `${STALLED} ${queue.outbox.backup.works ? KEPT : NOT_KEPT}`,
+    blocked: app.rewriting?.inTheWay,
     error: app.status.error && !app.dismissed.has(app.status.error) && app.status.error,
     refusal: app.refusal,
     notice: queue.notice,
@@ -33,6 +35,12 @@ export function notices(app) {
   return panel({}, read, ({ failure, waiting, error, refusal, notice, step, identical, late }) => [
     failure && noticeRow("error", `Not saved: ${failure}`, retry()),
     !failure && waiting && noticeRow("warning", waiting, retry()),
+    app.rewriting?.inTheWay &&
+      noticeRow(
+        "warning",
+        REWRITING,
+        action(app, "Stop waiting", () => Object.assign(app, { rewriting: null })),
+      ),
     error &&
       noticeRow(
         "error",

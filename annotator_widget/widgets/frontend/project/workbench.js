@@ -6,6 +6,9 @@ import { Follower } from "../state/follower.js";
 /** @import { Queue } from "../state/queue.js" */
 /** @import { Example, Questions, Status } from "../types.js" */
 
+/** These can replace the sentence on screen, and an edit sent after one would be lost. */
+const REWRITING = ["join", "split", "apply_everywhere", "rename", "merge", "delete", "undo"];
+
 /** The editor at work on a project: it also has a batch, a model, and a kernel to ask. */
 export class Workbench extends App {
   /** Whether messages have been pending for so long that the kernel is busy or gone. */
@@ -14,6 +17,8 @@ export class Workbench extends App {
   dismissed = new Set();
   /** Why the last command was refused. @type {string | null} */
   refusal = null;
+  /** The unanswered request that editing must wait for. @type {{inTheWay: boolean} | null} */
+  rewriting = null;
   /** The slider's place until Python has it. @type {number | null} */
   #least = null;
   /** @type {{key: string, value: Example | null}} */
@@ -54,7 +59,12 @@ export class Workbench extends App {
    * @param {(value: ReturnType<Questions[Name]>) => unknown} [then]
    */
   request(question, about, then) {
-    this.#attempt(this.asker.ask(question, about).then(then));
+    const own = { inTheWay: false };
+    if (REWRITING.includes(question)) this.rewriting = own;
+    const release = () => {
+      if (this.rewriting === own) this.rewriting = null;
+    };
+    this.#attempt(this.asker.ask(question, about).finally(release).then(then));
   }
 
   /** @param {number} least */
