@@ -119,7 +119,8 @@ class Annotator:
         )
 
     def type_label(self, name: str) -> None:
-        self.press("l")
+        if not self.root.get_by_label("Label name").is_visible():
+            self.press("l")
         self.page.keyboard.insert_text(name)
         self.press("Shift+Enter")
 

@@ -162,3 +162,15 @@ def test_a_few_letters_find_one_of_fifty_labels(widget, lab):
     expect(widget.button("Médicament: Aspirin")).to_be_visible()
     expect(widget.button("Side effect: pain")).to_be_visible()
     assert lab.python(value="len(project.schema.entities)") == 50
+
+
+def test_the_first_label_and_the_first_relation_are_simply_typed(widget):
+    widget.start("Aspirin eases pain. Rest helps.")
+    widget.mark("Aspirin")
+    widget.page.keyboard.type("Substance\n")
+    widget.mark("pain")
+    widget.press("1")
+    widget.drag(widget.find("Aspirin"), widget.find("pain"))
+    widget.page.keyboard.type("eases\n")
+    expect(widget.entities).to_have_text(["Substance", "Substance"])
+    expect(widget.root.locator(".aw-arc-label")).to_have_text("eases")

@@ -30,7 +30,8 @@ def test_two_batches_from_an_empty_schema_to_an_export(widget):
         for word, label, digit in [(drug, "Drug", "1"), (PAIRS[drug], "Condition", "2")]:
             widget.mark(word)
             if count == 0:
-                widget.button("+ label").click()
+                if label == "Condition":
+                    widget.button("+ label").click()
                 widget.page.keyboard.type(f"{label}\n")
             else:
                 widget.press(digit)

@@ -180,13 +180,17 @@ export class App {
   async #chooseLabel(editor) {
     const [{ selection }, asked] = [editor, performance.now()];
     this.#guess = { selection, label: null };
+    const drawn = selection && "drawn" in selection && selection.drawn;
+    const { schema, allows } = this.desk;
+    // With nothing to pick from, the user types a name, whose letters must not act as commands.
+    const known = editor.choices.kind === "entity" ? schema.entities : schema.relations;
+    if (drawn && allows.labels && !known.length) this.finding = "label";
     const ranked = await this.rankLabels();
     if (this.editor !== editor || editor.selection !== selection) return;
     const label = ranked.find((name) => editor.choices.names.includes(name));
     if (!label || editor.doubles) return;
     this.#guess.label = label;
     const prompt = performance.now() - asked < PROMPT_MILLISECONDS;
-    const drawn = selection && "drawn" in selection && selection.drawn;
     if (drawn && prompt && !this.pressing && !this.finding) this.takeGuess(editor, label);
     this.redraw();
   }

@@ -81,7 +81,12 @@ export function palette(app, ...extras) {
       ),
     !finding &&
       (app.desk.allows.labels || total > LABEL_KEYS.length) &&
-      button(find, { class: "aw-quiet aw-muted" }, app.desk.allows.labels ? "+ label" : "find"),
+      button(
+        find,
+        { class: "aw-quiet aw-muted" },
+        keycap("L"),
+        app.desk.allows.labels ? "+ label" : "find",
+      ),
     ...(finding ? [] : extras),
   ]);
   const node = html("div", { class: "aw-palette", role: "group", "aria-label": "Labels" });
