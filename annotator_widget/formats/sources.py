@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from io import IOBase
 from itertools import chain, islice
 from os.path import exists
 from pathlib import Path
@@ -24,7 +25,8 @@ from annotator_widget.formats.files import read_path
 from annotator_widget.formats.loaded import Corpus, Loaded, ReadOptions
 from annotator_widget.formats.readers.building import Record, build
 from annotator_widget.formats.readers.frames import is_table, read_table
-from annotator_widget.formats.readers.rows import as_row, plain, read_rows
+from annotator_widget.formats.readers.rows import as_row, read_rows
+from annotator_widget.formats.readers.values import plain
 from annotator_widget.formats.reading import Reading, safe_name
 
 # Iterables include texts, paths, records, spaCy documents and DataFrames.
@@ -121,6 +123,8 @@ def _read_source(source: Any, reading: Reading) -> Iterable[Loaded]:
         return _read_spacy(source, reading)
     if is_table(source):
         return read_table(source, reading)
+    if isinstance(source, IOBase):
+        raise AnnotatorError("Give the file's path, not an open file.")
     if isinstance(source, Mapping):
         return _read_strings(source.items(), reading)
     if isinstance(source, str | os.PathLike):
@@ -128,7 +132,7 @@ def _read_source(source: Any, reading: Reading) -> Iterable[Loaded]:
     elif isinstance(source, Iterable) and not isinstance(source, bytes):
         rest = iter(source)
         items = list(islice(rest, 1))
-        if items and _is_spacy(items[0]):
+        if items and (_is_spacy(items[0]) or _is_spacy_with_context(items[0])):
             return _read_spacy(chain(items, rest), reading)
         if items and isinstance(items[0], Mapping | tuple | list):
             numbered = ((f"Record {n}", one) for n, one in enumerate(chain(items, rest), 1))
@@ -149,6 +153,10 @@ def _read_source(source: Any, reading: Reading) -> Iterable[Loaded]:
 def _is_spacy(source: object) -> bool:
     # Told by name, since importing spaCy takes a second.
     return type(source).__module__.startswith("spacy.")
+
+
+def _is_spacy_with_context(item: object) -> bool:
+    return isinstance(item, tuple) and len(item) == 2 and _is_spacy(item[0])
 
 
 def _read_spacy(source: Any, reading: Reading) -> Iterator[Loaded]:

@@ -96,3 +96,20 @@ def test_jnlpba_comes_back_with_the_same_tokens_and_tags(project, corpora, tmp_p
     project.add(source)
     project.export(tmp_path / "out", format="conll")
     assert (tmp_path / "out/corpus.conll").read_text().strip() == source.read_text().strip()
+
+
+def test_a_header_above_the_tokens_is_passed_over(tmp_path):
+    (document,) = read(tmp_path, "a.tsv", f"Token Tag\n{CONLL * 3}".replace(" ", "\t")).documents
+    assert (document.text[:7], marked(document)) == ("Aspirin", ENTITIES * 3)
+
+
+def test_rows_of_tokens_keep_their_other_fields(tmp_path):
+    shared = {"document": "d", "score": 0.5, "tags": ["NN"]}
+    rows = [shared | {"tokens": [word], "ner": ["B-Drug"], "line": word} for word in ("A", "B")]
+    (document,) = read(tmp_path, "a.jsonl", lines(*rows)).documents
+    assert (marked(document), document.metadata) == ([("Drug", "A"), ("Drug", "B")], shared)
+
+
+def test_rows_whose_tags_are_not_found_say_so(tmp_path):
+    corpus = read(tmp_path, "a.jsonl", lines({"tokens": ["Aspirin"], "bio": ["B-Drug"]}))
+    assert corpus.notes[0].endswith("line 1: only its text is read, as it has no 'ner_tags'")

@@ -158,3 +158,41 @@ def test_a_bad_record_names_its_line_and_adds_nothing(tmp_path, project, line, t
 def test_a_list_that_was_cut_short_is_refused(tmp_path):
     with pytest.raises(aw.AnnotatorError, match="ends before its list does"):
         read(tmp_path, "a.json", json.dumps(RECORDS)[:-1])
+
+
+def test_a_field_named_data_does_not_make_a_task(tmp_path):
+    record = {"text": TEXT, "data": {"source": "Notes of the ward round"}, "label": [[0, 7, "X"]]}
+    (document,) = read(tmp_path, "a.jsonl", lines(record)).documents
+    assert (document.text, marked(document)) == (TEXT, [("X", "Aspirin")])
+
+
+def test_training_pairs_are_found_within_an_object(tmp_path):
+    whole = {"classes": ["X"], "annotations": [[TEXT, {"entities": [[0, 7, "X"]]}]]}
+    assert marked(read(tmp_path, "a.json", json.dumps(whole)).documents[0]) == [("X", "Aspirin")]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"entities": [{"begin": 0, "end": 7, "label": "Drug"}]},
+        {"entities": "[(0, 7, 'Drug')]"},
+        {"tokens": TEXT.split(), "entities": [{"start": 2, "end": 3, "type": "Sign"}]},
+        {"relations": [{"head": 0, "tail": 1, "type": "eases"}]},
+    ],
+)
+def test_annotations_in_an_unknown_layout_are_kept_as_metadata_with_a_note(tmp_path, fields):
+    corpus = read(tmp_path, "a.jsonl", lines({"text": TEXT, **fields}))
+    (document,), (note,) = corpus.documents, corpus.notes
+    assert (document.metadata, set(document.statuses), marked(document)) == (fields, {"open"}, [])
+    assert f"line 1: {list(fields)[-1]!r} is kept as metadata" in note
+
+
+def test_a_task_may_have_null_for_its_predictions(tmp_path):
+    content = lines(task() | {"predictions": None})
+    assert marked(read(tmp_path, "a.jsonl", content).documents[0]) == MARKED
+
+
+def test_a_task_that_only_points_at_its_text_is_refused(tmp_path):
+    record = task(result=[{"type": "labels", "value": {"start": 0, "end": 7, "labels": ["Drug"]}}])
+    with pytest.raises(aw.AnnotatorError, match="the address of its text"):
+        read(tmp_path, "a.jsonl", lines(record | {"data": {"text": "/data/upload/1/a.txt"}}))

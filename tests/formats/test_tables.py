@@ -63,6 +63,51 @@ def test_a_workbook_with_a_cover_and_a_title_reads_like_csv(tmp_path):
     assert "sheet 'Sheet': passed over" in corpus.notes[0]
 
 
+def read_sheets(folder, sheets, **options):
+    book = openpyxl.Workbook()
+    for title, lines in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.sheet_state = "hidden" if title == "Hidden" else "visible"
+        for line in lines:
+            sheet.append(line)
+    book.save(folder / "a.xlsx")
+    return aw.read(folder / "a.xlsx", **options)
+
+
+@pytest.mark.parametrize(("name", "column"), [("text", None), ("Answer", "Answer")])
+def test_a_codebook_is_not_taken_for_the_data(tmp_path, name, column):
+    codebook = [["Variable", "Description"], ["id", "The row's number"], [name, "What they wrote"]]
+    sheets = {"Codebook": codebook, "Data": [["id", name], [1, "Rest."]]}
+    assert rows(read_sheets(tmp_path, sheets, column=column)) == [("1", "Rest.", {"id": 1})]
+
+
+def test_hidden_sheets_and_failed_formulas_are_left_out_with_a_note(tmp_path):
+    sheets = {"Hidden": [["text"], ["Old."]], "Data": [["text"], ["Rest."], ["#NAME?"]]}
+    sheets["Data"] = [[*line, "ward"] for line in sheets["Data"]]
+    corpus = read_sheets(tmp_path, sheets)
+    assert [d.text for d in corpus.documents] == ["Rest."]
+    assert [note.partition("sheet ")[2] for note in corpus.notes] == [
+        "'Hidden': passed over, as it is hidden",
+        "'Data', row 3: left out, as it has no 'text'",
+    ]
+
+
+def test_a_text_stored_as_bytes_is_a_text():
+    assert aw.read(pa.table({"text": ["Café.".encode()]})).documents[0].text == "Café."
+    with pytest.raises(aw.AnnotatorError, match="wrong encoding"):
+        aw.read(pa.table({"text": ["Café.".encode("cp1252")]}))
+
+
+def test_no_column_of_a_frame_replaces_another():
+    frame = pd.DataFrame([["a", "Rest.", "Tea."]], columns=["id", "text", "text"])
+    assert rows(aw.read(frame)) == [("a", "Rest.", {"id": "a", "text (2)": "Tea."})]
+
+
+def test_an_open_file_is_not_read_as_a_text_a_line():
+    with pytest.raises(aw.AnnotatorError, match="Give the file's path"):
+        aw.read(io.StringIO(TABLE))
+
+
 @pytest.mark.parametrize(
     ("content", "texts"),
     [
@@ -73,6 +118,15 @@ def test_a_workbook_with_a_cover_and_a_title_reads_like_csv(tmp_path):
         ("text\nCough, then fever.\nRest; tea, too.", ["Cough, then fever.", "Rest; tea, too."]),
         ('id\ttext\n1\t"No," she said.\n2\t5" long', ['"No," she said.', '5" long']),
         ('id,text\n1,"Two\n\nlines."', ["Two\n\nlines."]),
+        (
+            "id,kind,answer\n1,praise,They explained it all to me.\n2,comment,Good service",
+            ["They explained it all to me.", "Good service"],
+        ),
+        ("Exported by,Ann\nid,text\n1,NA", ["NA"]),
+        ('text\n"Stop," he said.\nRest.', ['"Stop," he said.', "Rest."]),
+        ('id\ttext\n1\t"Stop.\n2\tRest.\n3\tIt is 5"', ['"Stop.', "Rest.", 'It is 5"']),
+        ('id\ttext\n1\t"Two\nlines."\n', ["Two\nlines."]),
+        ('id,text\n1,"[[1, 2]]"', ["[[1, 2]]"]),
     ],
 )
 def test_the_text_column_is_found_when_it_is_obvious(tmp_path, content, texts):

@@ -40,6 +40,10 @@ def names_text(name: object, options: ReadOptions) -> bool:
     return folded(name) in _TEXT or folded(name) in _OFTEN_TEXT
 
 
+def plainly_names_text(name: object) -> bool:
+    return folded(name) in _TEXT
+
+
 def could_be_name(cell: object) -> bool:
     """False for a sentence, which a header does not hold."""
     return len(str(cell).split()) <= _WORDS_IN_A_NAME and not (
@@ -72,8 +76,8 @@ def choose_columns(
 
 
 def _obvious(sample: Sequence[Mapping[str, Any]], names: list[str], place: str) -> str:
-    lengths = {name: _mean_words(row.get(name) for row in sample) for name in names}
-    plainly = [name for name in names if folded(name) in _TEXT]
+    lengths = {name: mean_words(row.get(name) for row in sample) for name in names}
+    plainly = list(filter(plainly_names_text, names))
     if len(plainly) == 1:
         return plainly[0]
     worded = [name for name in names if lengths[name] and folded(name) not in _IDS]
@@ -95,7 +99,7 @@ def _obvious(sample: Sequence[Mapping[str, Any]], names: list[str], place: str) 
     )
 
 
-def _mean_words(cells: Iterable[object]) -> float:
+def mean_words(cells: Iterable[object]) -> float:
     def words(cell: str) -> int:
         # An address or a list of annotations is long, but is not prose.
         if cell.startswith(("http://", "https://", "[{", "[[", '{"')):

@@ -20,6 +20,8 @@ from annotator_widget.formats.text import BOM, lines_of
 _NEW_DOCUMENT = re.compile(r"-DOCSTART-|###MEDLINE:(\d+)|#\s*newdoc(?:\s+id\s*=\s*(.*\S))?")
 # CoNLL-U lists a word that spans several tokens, and a word that is left unsaid, beside the rest.
 _NOT_A_TOKEN = re.compile(r"\d+[-.]\d+")
+# A file that has been through a table has a header.
+_NAMES_OF_TAGS = ("tag", "tags", "label", "labels", "ner", "ner_tag", "ner_tags")
 _SAMPLE = 5_000
 
 
@@ -133,6 +135,9 @@ def _records(path: Path, text: str, layout: _Layout, reading: Reading) -> Iterat
         if layout.tag is not None:
             tag = fields[layout.tag]
             if tag not in known_tags and layout.prefixed and not TAG.fullmatch(tag):
+                if number == 1 and tag.lower() in _NAMES_OF_TAGS:
+                    words.pop()
+                    continue
                 told = f"expected a tag such as O or B-Drug, not {tag!r:.40}"
                 raise AnnotatorError(f"{path}, line {number}: {told}.")
             known_tags.add(tag)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -57,6 +58,7 @@ def read_delimited(path: Path, text: str, reading: Reading) -> Iterator[Loaded]:
     if (separator == "\t" or len(header) == 1) and not _is_well_quoted(text, dialect):
         # Many programs write tab-separated text with no quoting at all.
         dialect["quoting"] = csv.QUOTE_NONE
+        dialect["delimiter"] = separator if len(header) > 1 else _SEPARATORS[-1]
     rows = named_rows(_lines(path, text, dialect), f"{path}, line", reading, closed=True)
     return read_rows(rows, str(path), reading, cells_are_text=True)
 
@@ -80,10 +82,15 @@ def _fit(text: str, separator: str, options: ReadOptions) -> tuple[float, ...]:
 
 
 def _is_well_quoted(text: str, dialect: dict[str, Any]) -> bool:
+    if '"' not in text:
+        return True
     try:
-        return '"' not in text or all(True for _ in csv.reader(lines_of(text), **dialect))
+        rows = sum(1 for cells in csv.reader(lines_of(text), **dialect) if cells)
     except csv.Error:
         return False
+    # Two stray quotation marks can pair up, and swallow the full rows between them.
+    tabs = Counter(line.count("\t") for line in lines_of(text) if line.strip("\r\n"))
+    return len(tabs) > 1 or 0 in tabs or rows == tabs.total()
 
 
 def _lines(path: Path, text: str, dialect: dict[str, Any]) -> Iterator[Line]:

@@ -9,8 +9,9 @@ from typing import Any
 
 from annotator_widget.corpus.errors import AnnotatorError
 from annotator_widget.formats.loaded import Loaded
-from annotator_widget.formats.readers.grids import Row
-from annotator_widget.formats.readers.rows import plain, read_rows
+from annotator_widget.formats.readers.grids import Row, unique_names
+from annotator_widget.formats.readers.rows import read_rows
+from annotator_widget.formats.readers.values import plain
 from annotator_widget.formats.reading import Reading
 from annotator_widget.formats.text import require_size
 
@@ -53,7 +54,7 @@ def _pandas_rows(frame: Any) -> Iterator[Row]:
         frame = frame.reset_index(allow_duplicates=True)
     elif index.inferred_type == "string" and "id" not in frame.columns:
         frame = frame.reset_index(names="id")
-    names = list(map(str, frame.columns))
+    names = unique_names(frame.columns)
     for number, cells in enumerate(frame.itertuples(index=False, name=None), 1):
         yield f"The table, row {number}", dict(zip(names, map(plain, cells), strict=True))
 

@@ -4,12 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from functools import cache
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 from annotator_widget.corpus.errors import AnnotatorError
 from annotator_widget.formats.loaded import ReadOptions
-from annotator_widget.formats.readers.columns import could_be_name, is_number, names_text
+from annotator_widget.formats.readers.columns import (
+    could_be_name,
+    is_number,
+    mean_words,
+    names_text,
+)
 from annotator_widget.formats.reading import Reading
 
 # Its number in the file, and its cells.
@@ -37,12 +43,23 @@ def find_header(sample: Sequence[Line], options: ReadOptions) -> tuple[int, bool
     extents = [extent(cells) for _, cells in sample]
     later = Counter(extents[len(extents) // 2 :])
     usual = max(later, key=lambda width: (later[width], width))
+    first = next(index for index, width in enumerate(extents) if width >= usual)
+    categories = cache(lambda: _categories(sample[first + 1 :]))
     for index, (_, cells) in enumerate(sample):
         names = [cell for cell in cells if not is_empty(cell)]
         is_plain = bool(options.columns) or all(map(could_be_name, names))
-        if is_plain and 2 * extents[index] > usual and any(names_text(n, options) for n in names):
-            return index, True
-    return next(index for index, width in enumerate(extents) if width >= usual), False
+        if is_plain and 2 * extents[index] > usual:
+            named = {at for at, cell in enumerate(cells) if cell and names_text(cell, options)}
+            if named and (index <= first or named - categories()):
+                return index, True
+    return first, False
+
+
+def _categories(lines: Sequence[Line]) -> set[int]:
+    """The columns of a word or two beside longer texts, in which "comment" is just a value."""
+    lengths = list(map(mean_words, zip_longest(*(cells for _, cells in lines))))
+    longest = max(lengths)
+    return {at for at, length in enumerate(lengths) if length < 3 and 2 * length <= longest}
 
 
 def named_rows(
@@ -60,7 +77,7 @@ def named_rows(
     if index:
         told = f"took this as the header, and passed over the {index} above it"
         reading.notes.append(f"{where} {number}: {told}")
-    names = _unique(header)
+    names = unique_names(header)
     for number, cells in chain(sample[index + 1 :], rest):
         if len(cells) > len(names) and extent(cells) > len(names):
             if closed:
@@ -68,7 +85,7 @@ def named_rows(
                     f"{where} {number} has {extent(cells)} cells, but the header has {len(names)}. "
                     "A text that holds the separator needs quotation marks around it."
                 )
-            names = _unique([*header, *[None] * (extent(cells) - len(header))])
+            names = unique_names([*header, *[None] * (extent(cells) - len(header))])
         # Files that were joined repeat their header.
         if cells != header:
             yield f"{where} {number}", dict(zip(names, cells, strict=False))
@@ -83,7 +100,7 @@ def _require_header(cells: Sequence[Any], place: str) -> None:
         )
 
 
-def _unique(header: Sequence[Any]) -> list[str]:
+def unique_names(header: Sequence[Any]) -> list[str]:
     seen: Counter[str] = Counter()
     names = []
     for number, cell in enumerate(header, 1):

@@ -12,7 +12,7 @@ from typing import Any
 from annotator_widget.corpus.errors import AnnotatorError
 from annotator_widget.formats.loaded import Loaded, ReadOptions
 from annotator_widget.formats.readers.columns import names_text
-from annotator_widget.formats.readers.rows import as_row, read_rows
+from annotator_widget.formats.readers.rows import as_row, is_pair, read_rows
 from annotator_widget.formats.reading import Reading
 from annotator_widget.formats.text import BOM
 
@@ -62,7 +62,7 @@ def _unwrapped(
     """The records in a file that is one object, in the shapes that pandas and people write."""
     texts = [value for name, value in whole.items() if names_text(name, options)]
     lists = [value for value in whole.values() if isinstance(value, list) and value]
-    of_records = [one for one in lists if isinstance(one[0], dict)]
+    of_records = [one for one in lists if isinstance(one[0], dict) or is_pair(one[0])]
     kinds = {type(value) for value in whole.values()}
     is_task = isinstance(whole.get("data"), dict) and len(kinds) > 1
     records: list[Any]

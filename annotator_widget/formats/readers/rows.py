@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import datetime
 import json
-import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
@@ -18,6 +16,7 @@ from annotator_widget.formats.readers.columns import Columns, choose_columns
 from annotator_widget.formats.readers.grids import Row
 from annotator_widget.formats.readers.own import is_own_record, own_document
 from annotator_widget.formats.readers.token_rows import is_token_row, read_token_rows
+from annotator_widget.formats.readers.values import plain
 from annotator_widget.formats.reading import Reading
 
 _SAMPLE = 200
@@ -33,8 +32,9 @@ def read_rows(
 
     def followed() -> Iterator[Row]:
         nonlocal place
-        for place, row in chain(sample, rest):
-            yield place, _with_lists(row) if cells_are_text else row
+        for row in chain(sample, rest):
+            place = row[0]
+            yield row
 
     rest = iter(rows)
     sample = list(islice(rest, _SAMPLE))
@@ -47,6 +47,8 @@ def read_rows(
             fields = [tools.fields_of(row) for _, row in sample]
             columns = choose_columns(fields, source, reading.options)
             for at, row in followed():
+                if cells_are_text:
+                    _read_lists(row, columns)
                 if record := _record(at, row, columns, reading):
                     yield build(record, reading)
     except MALFORMED as error:
@@ -54,42 +56,26 @@ def read_rows(
         raise AnnotatorError(f"{place}: this record cannot be read: {why}.") from error
 
 
-def as_row(value: object, place: str) -> dict[str, Any]:
+def is_pair(value: object) -> bool:
+    return isinstance(value, list) and list(map(type, value)) == [str, dict]
+
+
+def as_row(value: Any, place: str) -> dict[str, Any]:
     """A record, a bare text, or a (text, annotations) pair as in spaCy's training examples."""
     if isinstance(value, dict):
         return value
     if isinstance(value, str):
         return {"text": value}
-    if isinstance(value, list) and list(map(type, value)) == [str, dict]:
+    if is_pair(value):
         return {**value[1], "text": value[0]}
     raise AnnotatorError(f"{place}: expected a record with a text, not {value!r:.40}.")
 
 
-def plain(value: Any) -> Any:
-    """The value as JSON can hold it. What is missing is None."""
-    if value is None or type(value) in (str, int, bool):
-        return value
-    if isinstance(value, float):
-        return (
-            (int(value) if value.is_integer() else float(value)) if math.isfinite(value) else None
-        )
-    if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple | set):
-        return list(map(plain, value))
-    if type(value).__name__ in ("NAType", "NaTType"):
-        return None
-    if isinstance(value, datetime.datetime):
-        return value.isoformat().removesuffix("T00:00:00")
-    return plain(value.tolist()) if hasattr(value, "tolist") else str(value)
-
-
-def _with_lists(row: dict[str, Any]) -> dict[str, Any]:
+def _read_lists(row: dict[str, Any], columns: Columns) -> None:
     for name, cell in row.items():
-        if isinstance(cell, str) and cell.startswith(("[{", "[[")):
+        if isinstance(cell, str) and cell.startswith(("[{", "[[")) and name not in columns.text:
             with suppress(ValueError, RecursionError):
                 row[name] = json.loads(cell)
-    return row
 
 
 def _record(place: str, row: dict[str, Any], columns: Columns, reading: Reading) -> Record | None:
@@ -107,6 +93,7 @@ def _record(place: str, row: dict[str, Any], columns: Columns, reading: Reading)
     id_ = plain(fields.get(columns.id or ""))
     record = Record(place, "\n".join(parts), None if id_ is None else str(id_).strip() or None)
     tools.take_annotations(record, row, fields, reading)
+    tools.note_unread(place, fields, reading)
     record.metadata = {
         name: value.strip() if type(value) is str else plain(value)
         for name, value in fields.items()

@@ -4,34 +4,39 @@ from __future__ import annotations
 
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import openpyxl
+from openpyxl.cell.cell import ERROR_CODES
 from openpyxl.utils.escape import unescape
 
 from annotator_widget.corpus.errors import AnnotatorError
 from annotator_widget.formats.loaded import Loaded
+from annotator_widget.formats.readers.columns import plainly_names_text
 from annotator_widget.formats.readers.grids import SAMPLE, Line, filled, find_header, named_rows
-from annotator_widget.formats.readers.rows import plain, read_rows
+from annotator_widget.formats.readers.rows import read_rows
+from annotator_widget.formats.readers.values import plain
 from annotator_widget.formats.reading import Reading
 from annotator_widget.formats.text import read_bytes, require_size
 
 
 def read_workbook(path: Path, reading: Reading) -> Iterator[Loaded]:
     """The first sheet that names a text column and those like it, or else the only table."""
-    samples = {
-        sheet: sample
-        for sheet in _sheets(path)
-        if sheet.sheet_state == "visible"
-        and (sample := list(islice(filled(_lines(path, sheet)), SAMPLE)))
-    }
+    samples: dict[Any, list[Line]] = {}
+    for sheet in _sheets(path):
+        if sheet.sheet_state != "visible":
+            reading.notes.append(f"{path}, sheet {sheet.title!r}: passed over, as it is hidden")
+        elif sample := list(islice(filled(_lines(path, sheet)), SAMPLE)):
+            samples[sheet] = sample
     found = {sheet: find_header(sample, reading.options) for sheet, sample in samples.items()}
     headers = {s: {*samples[s][at][1]} - {None} for s, (at, is_named) in found.items() if is_named}
-    named = [sheet for sheet, names in headers.items() if names == next(iter(headers.values()))]
+    # A codebook with a "Description" often comes before the data.
+    best = max(headers.values(), key=lambda names: any(map(plainly_names_text, names)), default=())
+    named = [sheet for sheet, names in headers.items() if names == best]
     tables = [s for s, sample in samples.items() if sum(len(c) > 1 for _, c in sample) > 1]
     chosen = named or tables or list(samples)
     if len(chosen) > 1 and not named:
@@ -68,9 +73,26 @@ def _lines(path: Path, sheet: Any) -> Iterator[Line]:
     sheet.reset_dimensions()
     try:
         for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
-            yield number, [unescape(c) if isinstance(c, str) else plain(c) for c in cells]
+            yield number, list(_values(cells))
     except Exception as error:
         raise _unreadable(path, error) from error
+
+
+def _values(cells: Sequence[Any]) -> Iterator[Any]:
+    """Up to the last that is filled: formatting alone can make a row 16,384 cells wide."""
+    left = len(cells) - cells.count(None)
+    for cell in cells:
+        if not left:
+            return
+        left -= cell is not None
+        yield _value(cell)
+
+
+def _value(cell: Any) -> Any:
+    if not isinstance(cell, str):
+        return plain(cell)
+    # Excel shows #NAME? in place of a text that it took for a formula.
+    return None if cell in ERROR_CODES else unescape(cell)
 
 
 def _unreadable(path: Path, error: Exception) -> AnnotatorError:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -14,7 +15,8 @@ from annotator_widget.corpus.errors import AnnotatorError
 from annotator_widget.formats.doc_bins import codecs_looked_up_once
 from annotator_widget.formats.loaded import Loaded
 from annotator_widget.formats.readers.building import Link, Mark, Record, build, with_statuses
-from annotator_widget.formats.readers.rows import MALFORMED, plain
+from annotator_widget.formats.readers.rows import MALFORMED
+from annotator_widget.formats.readers.values import plain
 from annotator_widget.formats.reading import Reading
 from annotator_widget.formats.spacy_annotations import (
     OURS,
@@ -44,7 +46,8 @@ def read_docs(source: Doc | DocBin | Iterable[Doc], reading: Reading) -> Iterato
     """A `DocBin` is training data, and so done. A `Doc` is a pipeline's work, and so a draft."""
     if isinstance(source, DocBin):
         return _read(_unpacked(source), "Doc", reading, is_training_data=True)
-    return _read([source] if isinstance(source, Doc) else source, "Doc", reading, False)
+    is_one = isinstance(source, Doc) or not isinstance(source, Iterable)
+    return _read([source] if is_one else source, "Doc", reading, is_training_data=False)
 
 
 def _unpacked(packed: DocBin) -> Iterator[Doc]:
@@ -53,14 +56,16 @@ def _unpacked(packed: DocBin) -> Iterator[Doc]:
 
 
 def _read(
-    docs: Iterable[Doc], where: str, reading: Reading, is_training_data: bool
+    docs: Iterable[Any], where: str, reading: Reading, is_training_data: bool
 ) -> Iterator[Loaded]:
-    for number, doc in enumerate(docs, 1):
+    for number, item in enumerate(docs, 1):
         place = f"{where} {number}"
+        # `nlp.pipe(..., as_tuples=True)` gives each with its context.
+        doc, context = item if isinstance(item, tuple) and len(item) == 2 else (item, {})
         if not isinstance(doc, Doc):
             raise AnnotatorError(f"{place} is {doc!r:.40}, not a spaCy Doc.")
         try:
-            record = _record(doc, place)
+            record = _record(doc, context if isinstance(context, dict) else {"id": context}, place)
             statuses = [
                 STATUSES[STATUSES.index(s)] for s in doc.user_data.get(OURS, {}).get("statuses", ())
             ]
@@ -78,10 +83,10 @@ def _read(
         )
 
 
-def _record(doc: Doc, place: str) -> Record:
+def _record(doc: Doc, context: dict[str, Any], place: str) -> Record:
     ours = doc.user_data.get(OURS, {})
-    given = {key: value for key, value in doc.user_data.items() if isinstance(key, str)}
-    metadata = ours.get("metadata", {}) if ours else given
+    given = dict(_fields(doc.user_data)) | context
+    metadata = dict(json.loads(ours["metadata"])) if ours else given
     id_ = PurePosixPath(ours["id"]) if ours else given.get("id")
     record = Record(place, text := text_of(doc), id_, plain(metadata))
     spans = token_spans(doc)
@@ -98,6 +103,14 @@ def _record(doc: Doc, place: str) -> Record:
         ]
     record.marks, record.links = marks, list(_links(doc.user_data))
     return record
+
+
+def _fields(user_data: dict[Any, Any]) -> Iterator[tuple[str, Any]]:
+    """What the user has put there, directly or as a plain value such as `doc._.pmid`."""
+    for key, value in user_data.items():
+        match key, value:
+            case (str(name), _) | (("._.", name, None, None), str() | int() | float()):
+                yield name, value
 
 
 def _links(user_data: dict[Any, Any]) -> Iterator[Link]:

@@ -19,9 +19,10 @@ from annotator_widget.formats.readers.building import (
 )
 from annotator_widget.formats.readers.grids import Row
 from annotator_widget.formats.readers.tokens import Tagged, tagged_record
+from annotator_widget.formats.readers.values import plain
 from annotator_widget.formats.reading import Reading
 
-_TAG_COLUMNS = ("ner_tags", "tags", "labels", "ner")
+_TAG_COLUMNS = ("ner_tags", "ner", "tags", "labels")
 
 
 def is_token_row(row: dict[str, Any]) -> bool:
@@ -45,9 +46,9 @@ def read_token_rows(rows: Iterable[Row], reading: Reading) -> Iterator[Loaded]:
         record.id = first.get("id")
         if first.get("document"):
             record.id = PurePosixPath(str(first["document"]))
-            record.metadata = dict(json.loads(first.get("metadata") or "{}"))
-        else:
-            record.metadata = {k: v for k, v in first.items() if isinstance(v, str | int)}
+        record.metadata = _metadata([row for _, row, _ in own])
+        if record.status == "open" and reading.options.annotations:
+            reading.tally(place, "only its text is read, as it has no 'ner_tags'")
         loaded = build(record, reading)
         statuses = [row.get("status") for _, row, _ in own]
         if reading.options.annotations and all(status in STATUSES for status in statuses):
@@ -55,9 +56,26 @@ def read_token_rows(rows: Iterable[Row], reading: Reading) -> Iterator[Loaded]:
         yield loaded
 
 
+def _metadata(rows: list[dict[str, Any]]) -> dict[str, Any]:
+    """The other fields on which a document's rows agree. Our own export has them as JSON."""
+    first = rows[0]
+    if first.get("document") and isinstance(first.get("metadata"), str):
+        return dict(json.loads(first["metadata"] or "{}"))
+    read = ("tokens", _tag_column(first))
+    return {
+        name: plain(value)
+        for name, value in first.items()
+        if name not in read and all(row.get(name) == value for row in rows)
+    }
+
+
+def _tag_column(row: dict[str, Any]) -> str:
+    return next((name for name in _TAG_COLUMNS if row.get(name)), _TAG_COLUMNS[0])
+
+
 def _tagged(row: dict[str, Any]) -> Tagged:
     tokens = row["tokens"]
-    tags: Any = next((row[name] for name in _TAG_COLUMNS if row.get(name)), [])
+    tags: Any = row.get(_tag_column(row)) or []
     if not isinstance(tokens, list) or not all(isinstance(token, str) for token in tokens):
         raise ValueError("its tokens should be a list of texts")
     if tags and len(tags) != len(tokens):

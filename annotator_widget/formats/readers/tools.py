@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterator
 from typing import Any
 
 from annotator_widget.corpus.annotations import Span
 from annotator_widget.corpus.documents import Status
+from annotator_widget.corpus.words import word_spans
 from annotator_widget.formats.readers.building import Link, Mark, Record, whole_number
 from annotator_widget.formats.reading import Reading
 
 _SPAN_FIELDS = ("spans", "entities", "ents", "label", "labels", "annotations")
+_ANNOTATION_FIELDS = (*_SPAN_FIELDS, "relations")
+_ADDRESS = re.compile(r"(?:/data/|\w+://)\S+")
 _ANSWERS: dict[str, Status] = {"accept": "done", "reject": "open", "ignore": "skipped"}
 # In these Prodigy asks about one span, so "accept" says nothing of the rest of the text.
 _YES_OR_NO_VIEWS = ("ner", "spans", "classification", "choice", "text")
@@ -20,9 +24,9 @@ _UNNAMED_RELATION, _UNNAMED_ENTITY = "related", "Word"
 
 def fields_of(row: dict[str, Any]) -> dict[str, Any]:
     """A new mapping of the text and what lies beside it, wherever the tool has put them."""
-    data, meta = row.get("data"), row.get("meta")
-    if isinstance(data, dict):
-        return {"id": row.get("id"), **(meta if isinstance(meta, dict) else {}), **data}
+    meta = row.get("meta")
+    if _is_task(row):
+        return {"id": row.get("id"), **(meta if isinstance(meta, dict) else {}), **row["data"]}
     if isinstance(meta, dict) or isinstance(meta := row.get("metadata"), dict):
         return meta | {name: value for name, value in row.items() if value is not meta}
     return dict(row)
@@ -32,26 +36,55 @@ def take_annotations(
     record: Record, row: dict[str, Any], fields: dict[str, Any], reading: Reading
 ) -> None:
     """Fill in the record, and take out of `fields` what is not metadata."""
-    if isinstance(row.get("data"), dict):
+    if _is_task(row):
         _label_studio(record, row, reading)
         return
     lists = [name for name, value in fields.items() if isinstance(value, list)]
     if not lists and "_input_hash" not in fields:
         return
     for name in lists:
-        if _holds_spans(name, fields[name]):
+        if _holds_spans(name, fields[name]) and not _counts_tokens(fields[name], record, fields):
             items = fields.pop(name)
             record.marks = [*record.marks, *(mark for item in items for mark in _marks(item))]
             record.counted_in_browser |= any(
                 "start_offset" in item or (isinstance(item, list) and name != "entities")
                 for item in items
             )
-    if "relations" in lists and all(isinstance(item, dict) for item in fields["relations"]):
+    if "relations" in lists and all(map(_is_link, fields["relations"])):
         record.links = [_link(item, record, reading) for item in fields.pop("relations")]
     if "_input_hash" in fields or (fields.get("answer") in tuple(_ANSWERS) and lists):
         _prodigy(record, fields, reading)
     if fields.get("Comments") == []:
         del fields["Comments"]
+
+
+def note_unread(place: str, fields: dict[str, Any], reading: Reading) -> None:
+    """Annotations in a layout that we do not know must not go unnoticed."""
+    for name in _ANNOTATION_FIELDS if reading.options.annotations else ():
+        value = fields.get(name)
+        is_nested = isinstance(value, list) and value and isinstance(value[0], list | dict)
+        if is_nested or (isinstance(value, str) and value.startswith(("[(", "[[", "[{"))):
+            told = "is kept as metadata, as its layout is not one that is read as annotations"
+            reading.tally(place, f"{name!r} {told}")
+
+
+def _is_task(row: dict[str, Any]) -> bool:
+    """Label Studio has the text within `data`."""
+    return isinstance(row.get("data"), dict) and not isinstance(row.get("text"), str)
+
+
+def _is_link(item: object) -> bool:
+    return isinstance(item, dict) and not item.keys().isdisjoint(("from_id", "source", "head_span"))
+
+
+def _counts_tokens(items: list[Any], record: Record, fields: dict[str, Any]) -> bool:
+    """Whether the offsets fit a list of words, and would cut words if they counted characters."""
+    tokens = fields.get("tokens")
+    if not isinstance(tokens, list) or not all(isinstance(token, str) for token in tokens):
+        return False
+    offsets = {offset for item in items for mark in _marks(item) for offset in mark.span}
+    edges = {edge for span in word_spans(record.text) for edge in span}
+    return not offsets <= edges and max(offsets) <= len(tokens)
 
 
 def _holds_spans(name: str, items: list[Any]) -> bool:
@@ -79,6 +112,8 @@ def _marks(item: Any, key: Hashable = None) -> Iterator[Mark]:
     else:
         span = _span(item["start"], item["end"])
     labels = item["labels"] if "labels" in item else [item.get("label") or item.get("type")]
+    if labels == [None]:
+        raise ValueError(f"a span has no 'label': {item!r:.80}")
     quoted = item["text"] if isinstance(item.get("text"), str) else None
     for label in labels if isinstance(labels, list) else [labels]:
         if item.get("answer") != "reject":
@@ -124,7 +159,7 @@ def _label_studio(record: Record, task: dict[str, Any], reading: Reading) -> Non
     given = task.get("annotations") or task.get("completions") or []
     submitted = [one for one in given if not one.get("was_cancelled")]
     guessed = [
-        p for p in (*task.get("predictions", ()), *task.get("drafts", ())) if isinstance(p, dict)
+        p for kind in ("predictions", "drafts") for p in task.get(kind) or () if isinstance(p, dict)
     ]
     if len(submitted) > 1:
         told = "it was annotated more than once; the ground truth or else the last is read"
@@ -149,6 +184,8 @@ def _label_studio(record: Record, task: dict[str, Any], reading: Reading) -> Non
             reading.tally(record.place, f"left out a result of the type {result['type']!r:.40}")
             if "start" in value and record.status == "done":
                 record.status = "draft"
+    if _ADDRESS.fullmatch(record.text) and any(mark.quoted is None for mark in marks):
+        raise ValueError("it has the address of its text; put the text itself in its place")
     if not marks and chosen.get("result") and record.status == "done":
         # It was read for something other than entities.
         record.status = "open"

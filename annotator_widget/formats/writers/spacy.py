@@ -17,6 +17,7 @@ from annotator_widget.corpus.annotations import Span
 from annotator_widget.corpus.documents import Document
 from annotator_widget.corpus.words import word_spans
 from annotator_widget.formats.doc_bins import write_doc_bin
+from annotator_widget.formats.manifest import to_json
 from annotator_widget.formats.spacy_annotations import (
     OURS,
     RELATIONS,
@@ -50,7 +51,8 @@ def _docs(job: Job, name: str, selections: Iterable[Selection]) -> Iterator[Doc]
         doc.user_data[OURS] = {
             "id": selection.document.name,
             "statuses": document.statuses,
-            "metadata": dict(document.metadata),
+            # As JSON, since msgpack cannot hold every number and text that metadata can.
+            "metadata": to_json(document.metadata).decode(),
         }
         only_in_group += len(doc.spans[SPAN_GROUP]) - len(doc.ents)
         job.lose_details([document])
