@@ -69,6 +69,8 @@ def _read_folder(folder: Path, listing: Listing, reading: Reading) -> Iterator[L
             files = [Path(own[".txt"]) for own in listing.documents if ".txt" in own]
         if not files:
             told = " ".join(passed_over(folder, listing.others))
+            if any(_is_table_export(path, reading) for path in listing.others):
+                told = "Exported tables are read only by name, and as texts; jsonl holds it all."
             raise AnnotatorError(
                 f"Found no .txt file, or other to read, in {folder}. {told}".strip()
             )
@@ -181,6 +183,9 @@ def _as_exported(
     elif any(set(statuses) != {"done"} for _, statuses, _ in dataset.documents):
         loaded.document = loaded.document.with_status("draft")
     # Of these formats, only JSON Lines says whether it holds a document as the project has it.
-    source = loaded.exported or Exported("", loaded.document.name, is_excerpt=True)
+    name = loaded.document.name
+    if dataset.format in _TABLE_EXPORTS:
+        name = str(loaded.document.metadata.get("document", name))
+    source = loaded.exported or Exported("", name, is_excerpt=True)
     loaded.exported = replace(source, writer=manifest.writer)
     return loaded

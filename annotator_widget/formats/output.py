@@ -6,7 +6,7 @@ import glob
 import shutil
 import tempfile
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -176,6 +176,10 @@ class Output:
         for name in sorted(changing, key=lambda name: name.endswith(".txt")):
             (self._staging / name).replace(root / name)
         last.replace(root / MANIFEST)
+        # brat would list an emptied folder as a collection.
+        for emptied in sorted({up for name in outdated for up in Path(name).parents}, reverse=True):
+            with suppress(OSError):
+                (root / emptied).rmdir()
 
 
 def _stem(name: str) -> str:

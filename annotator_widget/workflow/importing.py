@@ -73,7 +73,7 @@ class _Import:
 
     @property
     def changed_anything(self) -> bool:
-        return bool(self._batches or (+self._counts).keys() - {"known"})
+        return bool(self._batches or (+self._counts).keys() - {"known", "conversions"})
 
     def take(self, connection: Connection, group: list[Loaded]) -> None:
         register = Register(connection, group)
@@ -90,7 +90,7 @@ class _Import:
                     self._batches.append(told)
                     continue
                 if source.is_excerpt and register.has_name(source.document):
-                    self._leave_out(loaded, "it is an excerpt or a conversion from this project")
+                    self._counts["conversions"] += 1
                     continue
                 known = known or register.find(identity._replace(name=source.document))
             if known is None:
@@ -121,6 +121,10 @@ class _Import:
         if known := counts["known"]:
             told.append(
                 f"{counted(known, 'document')} {'was' if known == 1 else 'were'} already there."
+            )
+        if conversions := counts["conversions"]:
+            told.append(
+                f"Left out {conversions:,} that this project exported as excerpts or conversions."
             )
         if counts["described"]:
             told.append(f"Updated the metadata of {counts['described']:,}.")

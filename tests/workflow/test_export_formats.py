@@ -152,6 +152,30 @@ def test_tables_have_what_is_done_with_its_metadata(partly_done, tmp_path, forma
     assert relations == [["Aspirin", "eases", "pain"]]
 
 
+@pytest.mark.parametrize("name", ["sentences.csv", "corpus.xlsx", "sentences.parquet"])
+def test_a_project_does_not_take_its_own_tables_for_new_texts(partly_done, tmp_path, name):
+    partly_done.export(tmp_path / "out", format=name.partition(".")[2])
+    summary = partly_done.add(tmp_path / "out" / name).summary
+    assert summary.startswith("Nothing to add. Left out 1 that this project exported")
+    with pytest.raises(aw.AnnotatorError, match="read only by name"):
+        partly_done.add(tmp_path / "out")
+
+
+@pytest.mark.parametrize("format_", READ_BACK)
+def test_odd_metadata_comes_back(project, tmp_path, format_):
+    metadata = {"serial": 10**20, "cut": "Half an emoji \ud83d"}
+    project.add([{"text": "Rest.", **metadata}], status="done")
+    project.export(tmp_path / "out", format=format_)
+    assert aw.read(tmp_path / "out").documents[0].metadata == metadata
+
+
+def test_the_folders_of_an_earlier_split_go_with_their_files(project, tmp_path):
+    project.add(["One text.", "Another text."], status="done")
+    project.export(tmp_path / "out", splits=(50, 50))
+    project.export(tmp_path / "out")
+    assert not any(path.is_dir() for path in (tmp_path / "out").iterdir())
+
+
 def test_spreadsheet_cells_stay_text(project, tmp_path):
     texts = ["=SUM(A1:A2)", "@cmd", "+x", "-2+3", "SEPT2", "007", "a\x02b"]
     project.add([{"text": text, "=key": "=1"} for text in texts], status="done")
