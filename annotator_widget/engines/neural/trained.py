@@ -16,7 +16,7 @@ from torch import Tensor
 
 from annotator_widget.corpus.schema import Schema
 from annotator_widget.engines.neural.batches import Batch, like_lengths
-from annotator_widget.engines.neural.calibration import Calibration, Floats
+from annotator_widget.engines.neural.calibration import Calibration, Floats, chances
 from annotator_widget.engines.neural.encoded import Ints
 from annotator_widget.engines.neural.features import Features
 from annotator_widget.engines.neural.lessons import Labels
@@ -54,7 +54,7 @@ class Trained:
         return np.array([self.schema.relation(name).symmetric for name in self.labels["relations"]])
 
     def chances(self, kind: str, raw: Floats, labels: Ints) -> tuple[Floats, Floats]:
-        return self.calibrations[kind].chances(raw, [self.examples[kind][i] for i in labels])
+        return chances(self._weights[kind], raw, [self.examples[kind][i] for i in labels])
 
     def allowed(self, source: str, target: str) -> list[bool]:
         """For each relation label, whether the schema allows it between these entity labels."""
@@ -73,6 +73,10 @@ class Trained:
             for indexes, batch, states in self._read(features, texts):
                 answers.update(zip(indexes, answer(indexes, batch, states), strict=True))
         return [answers[index] for index in range(len(texts))]
+
+    @cached_property
+    def _weights(self) -> dict[str, Floats]:
+        return {k: own.weights(sum(self.examples[k])) for k, own in self.calibrations.items()}
 
     def _read(
         self, features: Features, texts: Sequence[str]
