@@ -1,9 +1,9 @@
 """Whether audit() finds mistakes that were planted among real annotations.
 
-    python -m benchmarks.audit CORPORA ehealthkd|jnlpba [--engine crf] [--seeds 6]
+    python -m benchmarks.audit CORPORA ehealthkd|jnlpba [--engine crf] [--seeds 6] [--corrupted 50]
 
-In a project of 1,000 random sentences, one annotation is corrupted in every 50th. Enrichment is the
-share of corrupted sentences among the top 50, over their share in the project.
+In a project of 1,000 random sentences, 50 have one annotation corrupted. Enrichment is the share of
+corrupted sentences among the top 50, over their share in the project.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ from annotator_widget.learning.settings import Settings
 from annotator_widget.learning.step import Learner
 from benchmarks.corpora import LOADERS
 
-TOP, ONE_IN = 50, 50
+TOP = 50
 
 
 def corruptions(sentence: Sentence, kind: str, schema: Schema) -> list[Annotations]:
@@ -66,9 +66,11 @@ def main() -> None:
     parser.add_argument("--engine", default="crf")
     parser.add_argument("--seeds", type=int, default=6)
     parser.add_argument("--sentences", type=int, default=1_000)
+    parser.add_argument("--corrupted", type=int, default=50)
     options = parser.parse_args()
     corpus = LOADERS[options.name](options.corpora)
-    schema, pool, settings = corpus.schema, corpus.train, Settings(engine=options.engine)
+    schema, pool = corpus.schema, corpus.train
+    settings = Settings(engine=options.engine, cache_size=20)
     kinds = ["drop", "relabel", "boundary", *(["reverse"] if schema.relations else [])]
     planted, caught = Counter[str](), Counter[str]()
     for seed in range(options.seeds):
@@ -77,9 +79,7 @@ def main() -> None:
         kind_in: dict[int, str] = {}
         for id_ in chance.sample(list(done), len(done)):
             kind = kinds[len(kind_in) % len(kinds)]
-            if len(kind_in) < len(done) // ONE_IN and (
-                ways := corruptions(done[id_], kind, schema)
-            ):
+            if len(kind_in) < options.corrupted and (ways := corruptions(done[id_], kind, schema)):
                 done[id_], kind_in[id_] = Sentence(done[id_].text, chance.choice(ways)), kind
         held_out, learner = {}, Learner(corpus.language, seed)
         for fold in range(FOLDS):

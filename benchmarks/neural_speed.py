@@ -43,7 +43,8 @@ def encoding(corpora: Path) -> Iterator[Row]:
         for start in range(0, len(ids), 32):
             whole(**tokenizer.pad({"input_ids": ids[start : start + 32]}, return_tensors="pt"))
 
-    peer, own = timed(plainly), timed(lambda: ours.encode(texts))
+    rounds = [(timed(plainly), timed(lambda: ours.encode(texts))) for _ in range(3)]
+    peer, own = map(statistics.median, zip(*rounds, strict=True))
     yield "Encoding 999 sentences", "Seconds", "Sentences a second", "Times faster"
     for name, seconds in (("The whole encoder in float32", peer), ("`neural`", own)):
         yield name, f"{seconds:.1f}", f"{len(texts) / seconds:.0f}", f"{peer / seconds:.1f}"

@@ -28,7 +28,7 @@ from benchmarks.corpora import LOADERS, Benchmark
 def run(corpus: Benchmark, options: argparse.Namespace, seed: int) -> Iterator[dict[str, float]]:
     chance, schema, pool, test = random.Random(seed), corpus.schema, corpus.train, corpus.test
     pool = chance.sample(pool, min(options.pool, len(pool)))
-    settings = Settings(engine=options.engine, batch_size=options.batch_size)
+    settings = Settings(engine=options.engine, batch_size=options.batch_size, cache_size=20)
     learner, texts = Learner(corpus.language, seed), [sentence.text for sentence in pool]
     waiting, done, checks, chosen = dict(enumerate(texts)), [], [], []
     # The pool is shuffled, so these are a random share, and another for each seed.
