@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import uuid
 from collections import Counter
 from collections.abc import Sequence
@@ -18,10 +19,11 @@ from annotator_widget.corpus.schema import Schema
 from annotator_widget.formats.brat.collection import Collection
 from annotator_widget.formats.excerpts import lined_up
 from annotator_widget.formats.loaded import Loaded
-from annotator_widget.formats.manifest import Entry, Sent, checksum
+from annotator_widget.formats.manifest import MANIFEST, Entry, Sent, checksum
 from annotator_widget.formats.output import open_output
 from annotator_widget.store import batches
 from annotator_widget.store.batches import Item, Reason
+from annotator_widget.store.pool import find_text
 from annotator_widget.store.sentences import read_sentences
 from annotator_widget.workflow.editing import store_edit
 from annotator_widget.workflow.edits import A, Edit
@@ -31,6 +33,7 @@ from annotator_widget.workflow.workspace import Workspace
 
 # In place of its revision, a sentence has this once a later batch in the folder holds it.
 _SENT_AGAIN = -1
+_BATCH_NAME = re.compile(r"(?:.*/)?batch-\d{3,}")
 
 
 def export_batch(workspace: Workspace, folder: Path) -> Report:
@@ -90,6 +93,19 @@ def _versions(sent: Sequence[Sent]) -> list[tuple[int, int]]:
 def _superseded(entry: Entry, ids: set[int]) -> Entry:
     sent = (replace(s, revision=_SENT_AGAIN) if s.sentence in ids else s for s in entry.sent)
     return replace(entry, sent=tuple(sent))
+
+
+def refuse_stray_batch(connection: Connection, loaded: Loaded) -> None:
+    """Away from its manifest, a batch would be a new document with its suggestions as labels."""
+    document = loaded.document
+    if loaded.from_standoff and not loaded.exported and _BATCH_NAME.fullmatch(document.name):
+        lines = document.text.splitlines()
+        if lines and all(find_text(connection, line) for line in lines):
+            raise AnnotatorError(
+                f"{loaded.path} is a batch of this project, but {MANIFEST} does not list it. Put "
+                "its .ann file back in the folder that `batch` wrote, and add that folder. If it is "
+                "no batch, rename it."
+            )
 
 
 def take_back(

@@ -17,7 +17,7 @@ from annotator_widget.store import arrivals
 from annotator_widget.store.arrivals import Arrival, Identity, Known
 from annotator_widget.store.listings import count_project
 from annotator_widget.store.properties import read_schema, write_schema
-from annotator_widget.workflow.brat_batches import take_back
+from annotator_widget.workflow.brat_batches import refuse_stray_batch, take_back
 from annotator_widget.workflow.register import BEING_ADDED, Register
 from annotator_widget.workflow.renewal import renewal
 from annotator_widget.workflow.reports import Report, counted
@@ -94,6 +94,7 @@ class _Import:
                     continue
                 known = known or register.find(identity._replace(name=source.document))
             if known is None:
+                refuse_stray_batch(connection, loaded)
                 new.append(self._named(loaded, register.enter(identity, loaded.folder)))
             elif known.id == BEING_ADDED:
                 repeats.append(loaded)

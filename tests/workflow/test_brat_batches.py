@@ -100,3 +100,11 @@ def test_a_changed_text_is_refused(project, tmp_path):
     with pytest.raises(aw.AnnotatorError, match="the text has been changed"):
         project.add(correct(tmp_path, "More.", "batch-001.txt"))
     assert statuses(project) == ["open"] * 4
+
+
+def test_a_batch_without_its_manifest_is_not_taken_for_a_new_document(project, tmp_path):
+    copied = write_files(tmp_path / "copied", read_files(tmp_path / "out"))
+    with pytest.raises(aw.AnnotatorError, match=r"batch-001\.txt is a batch of this project"):
+        project.add(copied)
+    project.add(write_files(tmp_path / "other", {"batch-001.txt": "Rest well.\nA new one."}))
+    assert project.status()["documents"] == 4
