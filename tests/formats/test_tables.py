@@ -122,6 +122,7 @@ def test_an_open_file_is_not_read_as_a_text_a_line():
             "id,kind,answer\n1,praise,They explained it all to me.\n2,comment,Good service",
             ["They explained it all to me.", "Good service"],
         ),
+        ("Visit,,,Drug\nid,answer,day,mg\n1,It went well.,3,20", ["It went well."]),
         ("Exported by,Ann\nid,text\n1,NA", ["NA"]),
         ('text\n"Stop," he said.\nRest.', ['"Stop," he said.', "Rest."]),
         ('id\ttext\n1\t"Stop.\n2\tRest.\n3\tIt is 5"', ['"Stop.', "Rest.", 'It is 5"']),

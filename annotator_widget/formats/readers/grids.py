@@ -52,7 +52,16 @@ def find_header(sample: Sequence[Line], options: ReadOptions) -> tuple[int, bool
             named = {at for at, cell in enumerate(cells) if cell and names_text(cell, options)}
             if named and (index <= first or named - categories()):
                 return index, True
-    return first, False
+    return first + _groups_columns(sample[first : first + 2]), False
+
+
+def _groups_columns(lines: Sequence[Line]) -> bool:
+    """Whether the first has merged cells, such as "Patient", above a full row of names."""
+    if len(lines) < 2:
+        return False
+    upper, lower = (cells[: extent(cells)] for _, cells in lines)
+    are_names = all(not is_empty(c) and could_be_name(c) and not is_number(c) for c in lower)
+    return are_names and sum(map(is_empty, upper)) > 1
 
 
 def _categories(lines: Sequence[Line]) -> set[int]:
