@@ -169,6 +169,13 @@ def test_odd_metadata_comes_back(project, tmp_path, format_):
     assert aw.read(tmp_path / "out").documents[0].metadata == metadata
 
 
+def test_no_metadata_column_replaces_another(project, tmp_path):
+    project.add([{"text": "Rest.", "id": "a", "metadata_id": "b"}], status="done")
+    project.export(tmp_path / "out", format="parquet")
+    table = pd.read_parquet(tmp_path / "out/sentences.parquet")
+    assert table[["metadata_metadata_id", "metadata_id"]].values.tolist() == [["a", "b"]]
+
+
 def test_the_folders_of_an_earlier_split_go_with_their_files(project, tmp_path):
     project.add(["One text.", "Another text."], status="done")
     project.export(tmp_path / "out", splits=(50, 50))

@@ -38,9 +38,13 @@ def write(job: Job, part: str, selections: Iterable[Selection]) -> None:
             rows[name].append(row + extra)
         job.lose_brat_lines(selection.document)
     own = {name for columns in _COLUMNS.values() for name in columns}
-    named = [f"metadata_{key}" if key in own else key for key in keys]
+    named = [_apart(key, {*own, *keys}) if key in own else key for key in keys]
     tables = [Table(name, (*columns, *named), rows[name]) for name, columns in _COLUMNS.items()]
     WRITERS[job.format](job, part, "" if part == UNSPLIT else f"{part}.", tables)
+
+
+def _apart(name: str, taken: set[str]) -> str:
+    return _apart(f"metadata_{name}", taken) if name in taken else name
 
 
 def _rows(job: Job, selection: Selection) -> Iterator[tuple[str, tuple[Any, ...]]]:
