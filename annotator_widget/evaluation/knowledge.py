@@ -16,6 +16,7 @@ from annotator_widget.store.database import Database
 from annotator_widget.store.documents import read_documents
 from annotator_widget.store.overview import done_places
 from annotator_widget.store.search import documents_named
+from annotator_widget.workflow.events import event_links
 from annotator_widget.workflow.routes import Names, Search
 from annotator_widget.workflow.workspace import Workspace
 
@@ -76,5 +77,6 @@ def _done(
                 if (place := (id_, starts[bisect_right(starts, entity.start) - 1])) in sentence_at
             }
             entities = (e for e in document.annotations.entities if e.id in sentence_of)
-            linked = Annotations.linked(entities, document.annotations.relations)
+            links = (*document.annotations.relations, *event_links(document))
+            linked = Annotations.linked(entities, links)
             yield document.text, linked, sentence_of

@@ -21,8 +21,9 @@ from annotator_widget.formats.loaded import Corpus
 from annotator_widget.formats.sources import read
 from annotator_widget.widgets.assets import module_source, stylesheet
 from annotator_widget.widgets.plain import plain_html, plain_text
-from annotator_widget.widgets.shapes import schema_json, sentence_json
+from annotator_widget.widgets.shapes import Json, schema_json, sentence_json
 from annotator_widget.widgets.tuples import EntityTuple, RelationTuple, read_tuples
+from annotator_widget.workflow.events import event_links
 
 Showable = str | os.PathLike[str] | Sentence | Document | Corpus
 
@@ -39,6 +40,8 @@ class Passage:
 
     sentence: Sentence
     heading: str = ""
+    # The ids of those of its relations that are events' arguments.
+    arguments: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,10 +59,7 @@ class Drawing:
             "css": css,
             "schema": schema_json(self.schema),
             "remark": self.remark,
-            "passages": [
-                {"heading": passage.heading, **sentence_json(passage.sentence)}
-                for passage in self.passages
-            ],
+            "passages": [_passage_json(passage) for passage in self.passages],
         }
         # With no "<" in it, nothing in a user's text can end the script.
         arguments = json.dumps([code, data]).replace("<", "\\u003c")
@@ -109,6 +109,14 @@ def show(
     return Drawing(shown, labels.covering(one.sentence.annotations for one in shown), remark)
 
 
+def _passage_json(passage: Passage) -> Json:
+    shown: Json = {"heading": passage.heading, **sentence_json(passage.sentence)}
+    for relation in shown["relations"]:
+        if relation["id"] in passage.arguments:
+            relation["fixed"] = True
+    return shown
+
+
 def _passages(what: Any, schemas: list[Schema]) -> Iterator[Passage]:
     """Reads no more than is asked for, and adds the schemas that it meets to `schemas`."""
     if isinstance(what, os.PathLike):
@@ -121,10 +129,14 @@ def _passages(what: Any, schemas: list[Schema]) -> Iterator[Passage]:
     elif isinstance(what, Sentence):
         yield Passage(what)
     elif isinstance(what, Document):
-        ranges = _whole_ranges(what.ranges or [(0, len(what.text))], what.annotations)
-        for index, part in enumerate(what.annotations.by_range(ranges)):
+        links = event_links(what)
+        whole = Annotations(what.annotations.entities, what.annotations.relations + links)
+        ranges = _whole_ranges(what.ranges or [(0, len(what.text))], whole)
+        arguments = frozenset(link.id for link in links)
+        for index, part in enumerate(whole.by_range(ranges)):
             start, end = ranges[index]
-            yield Passage(Sentence(what.text[start:end], part), "" if index else what.name)
+            heading = "" if index else what.name
+            yield Passage(Sentence(what.text[start:end], part), heading, arguments)
     elif isinstance(what, Iterable) and not hasattr(what, "columns"):
         for part in what:
             yield from _passages(part, schemas)

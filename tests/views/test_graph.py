@@ -5,6 +5,7 @@ import networkx as nx
 import pytest
 
 import annotator_widget as aw
+from tests.people import add_brat
 from tests.views.helpers import add_marked, editor_texts, send
 
 ASPIRIN, PAIN = ("aspirin", "Drug"), ("pain", "Sign")
@@ -40,3 +41,16 @@ def test_no_two_names_in_the_picture_overlap(project):
     assert len(nodes) == 30
     for a, b in combinations(nodes, 2):
         assert any(2 * abs(a["at"][i] - b["at"][i]) > a["box"][i] + b["box"][i] for i in (0, 1))
+
+
+def test_imported_events_are_edges_while_their_ends_stand(project):
+    entities = "T1\tAction 0 3\tMix\nT2\tThing 4 7\toil\nT3\tWay 11 18\tshaking\n"
+    events = "E1\tAction:T1 Theme2:T2 Using:E2\nE2\tWay:T3\n"
+    add_brat(project, "Mix oil by shaking.", entities + events)
+
+    def edges():
+        return sorted(project.graph().frame[["source", "label", "target"]].values.tolist())
+
+    assert edges() == [["Mix", "Theme", "oil"], ["Mix", "Using", "shaking"]]
+    project.labels.delete("Thing", confirm=True)
+    assert edges() == [["Mix", "Using", "shaking"]]

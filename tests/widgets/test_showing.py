@@ -50,3 +50,12 @@ def test_what_cannot_be_drawn_is_named():
         aw.show(7)
     with pytest.raises(aw.AnnotatorError, match="go with a text"):
         aw.show(["a"], [(0, 1, "X")])
+
+
+def test_the_arguments_of_events_are_drawn(tmp_path):
+    entities = "T1\tAction 0 3\tMix\nT2\tThing 4 7\toil\nT3\tThing 12 15\ttar\n"
+    event = "E1\tAction:T1 Theme:T2 Theme2:T3\n"
+    write_files(tmp_path, {"a.txt": "Mix oil and tar.", "a.ann": entities + event})
+    drawing = aw.show(tmp_path)
+    assert repr(drawing).splitlines()[-2:] == ["  Mix → Theme → oil", "  Mix → Theme → tar"]
+    assert drawing.html.count('"fixed": true') == 2
