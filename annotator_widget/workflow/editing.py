@@ -61,7 +61,7 @@ def store_edit(connection: Connection, annotator: str, edit: Edit, item: Item) -
     last_saved, saved_status = version_before_drafts(connection, sentence, annotator)
     earlier = Annotations.joined([sentence.annotations, last_saved])
     labels, undecided = labels_and_undecided(edit, earlier, annotator)
-    is_same = _content(labels) == _content(sentence.annotations)
+    is_same = content_of(labels) == content_of(sentence.annotations)
     seconds = item.seconds + edit.seconds
 
     def log(action: str) -> int:
@@ -88,7 +88,7 @@ def store_edit(connection: Connection, annotator: str, edit: Edit, item: Item) -
         return Stored(clashed=True)
 
     # Edits that were undone must not cost a done sentence its status.
-    is_undone = saved_status == "done" and _content(labels) == _content(last_saved)
+    is_undone = saved_status == "done" and content_of(labels) == content_of(last_saved)
     action = "undo" if is_undone and edit.action != "save" else edit.action
 
     schema = read_schema(connection)
@@ -125,7 +125,8 @@ def store_edit(connection: Connection, annotator: str, edit: Edit, item: Item) -
     )
 
 
-def _content(annotations: Annotations) -> set[object]:
+def content_of(annotations: Annotations) -> set[object]:
+    """What they say, whoever made them and how."""
     return {(one.id, one.claim, one.note) for one in annotations}
 
 

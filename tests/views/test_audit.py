@@ -1,7 +1,7 @@
 import pytest
 
 import annotator_widget as aw
-from tests.people import Person, entity_labels, relation_labels
+from tests.people import Person, add_brat, entity_labels, relation_labels
 from tests.support import WordListEngine
 from tests.views.helpers import SLIPS, Memoriser, add_marked, consistent, editor_texts, send
 
@@ -62,3 +62,23 @@ def test_decisions_can_be_undone_and_never_overwrite_a_later_edit(project):
     with pytest.raises(aw.AnnotatorError, match=r"has changed|No open finding"):
         audit.accept(found.finding["missed entity"])
     assert ("noon", "Time") in entity_labels(project)
+
+
+def test_two_fixes_in_one_sentence_are_both_undone(project):
+    add_marked(project, ["Both [codeine|Sign] and [digoxin|Sign] were given."], "more")
+    audit, before = project.audit(), entity_labels(project)
+    for key in audit.frame.query("text.str.startswith('Both')").finding:
+        audit.accept(key)
+    send(audit, "undo")
+    send(audit, "undo")
+    assert entity_labels(project) == before
+
+
+def test_a_deletion_says_which_imported_lines_go_with_it(project):
+    event = "E1\tSign:T1 Theme:T2"
+    add_brat(
+        project, "At the dose aspirin.", f"T1\tSign 3 6\tthe\nT2\tDrug 12 19\taspirin\n{event}\n"
+    )
+    audit = project.audit()
+    audit.wait()
+    assert send(audit, "filter", kind="extra entity")["case"]["lost"] == [event]

@@ -17,9 +17,10 @@ from annotator_widget.evaluation.trials import Trial
 from annotator_widget.store.batches import Item, Reason
 from annotator_widget.store.overview import read_dismissals, write_dismissal
 from annotator_widget.store.properties import next_epoch
-from annotator_widget.store.sentences import StoredSentence
+from annotator_widget.store.sentences import StoredSentence, read_sentences
+from annotator_widget.store.surroundings import read_dependents
 from annotator_widget.workflow.done import DoneSentences
-from annotator_widget.workflow.editing import require_sentence, store_edit
+from annotator_widget.workflow.editing import content_of, require_sentence, store_edit
 from annotator_widget.workflow.edits import Edit
 from annotator_widget.workflow.waiting import Tell, up_to_date
 from annotator_widget.workflow.workspace import Workspace
@@ -104,6 +105,18 @@ class Audit:
         after = self._save(entry, entry.sentence, fixed)
         self._decisions.append(_Decision(entry, after.content))
 
+    def lines_lost(self, entry: Entry) -> list[str]:
+        """The imported lines, such as events, that refer to what the fix deletes."""
+        own = entry.sentence.annotations
+        gone = {one.id for one in own} - {one.id for one in entry.finding.fix.applied(own, "")}
+        if not gone:
+            return []
+        with self._workspace.database.reading() as connection:
+            stored = read_sentences(connection, [entry.finding.sentence_id])
+            found = read_dependents(connection, [*stored.values()])
+        lost = (line for (_, id_), lines in found.items() if id_ in gone for line in lines)
+        return list(dict.fromkeys(lost))
+
     def dismiss(self, key: str) -> None:
         entry = self._entry(key)
         self._set_dismissed([entry], True)
@@ -153,7 +166,10 @@ class Audit:
         try:
             with self._workspace.database.writing() as connection:
                 stored = require_sentence(connection, id_)
-                if stored.status != "done" or stored.disputed or stored.content != expected:
+                # Undoing a later fix brings back the annotations, but under another credit.
+                is_same = content_of(stored.annotations) == content_of(expected.annotations)
+                is_done = stored.status == "done" and not stored.disputed
+                if not (is_same and is_done and stored.text == expected.text):
                     raise AnnotatorError(_CHANGED)
                 store_edit(connection, self._annotator, Edit("save", id_, new), item)
                 next_epoch(connection)

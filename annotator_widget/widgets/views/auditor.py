@@ -95,6 +95,7 @@ class Auditor(View):
         fixed = finding.fix.applied(sentence.annotations, _NEW)
         return _row_json(entry) | {
             "reason": finding.reason,
+            "lost": self._audit.lines_lost(entry),
             "subject": finding.fix.subject or _NEW,
             "now": sentence_json(sentence),
             "fixed": sentence_json(Sentence(sentence.text, fixed)),

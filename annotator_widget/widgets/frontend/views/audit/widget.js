@@ -10,7 +10,7 @@ import { row, Shell } from "../shell.js";
 
 /**
  * @typedef {{key: string, sentence: number, kind: string, score: number, fix: string, text: string}} Row
- * @typedef {Row & {reason: string, subject: string, now: Sentence & Annotations,
+ * @typedef {Row & {reason: string, lost: string[], subject: string, now: Sentence & Annotations,
  *   fixed: Sentence & Annotations, examples: {id: number, text: string}[]}} Case
  * @typedef {{rows: Row[], offset: number, page: number, index: number, matching: number,
  *   kind: string, kinds: string[], case: Case | null, done: number, too_few: boolean,
@@ -86,10 +86,12 @@ function list(shell, { rows, offset, index, too_few, judged }) {
 }
 
 /** @param {Shell<View>} shell @param {Case} shown @param {Schema} schema */
-function closeUp(shell, { fix, reason, subject, now, fixed, examples }, schema) {
+function closeUp(shell, { fix, reason, lost, subject, now, fixed, examples }, schema) {
   const quotations = examples.map((example) => quotation(shell, example));
   return [
     html("section", { class: "aw-verdict" }, html("strong", {}, fix), html("div", {}, reason)),
+    lost.length > 0 &&
+      section("Imported lines that go with it", ...lost.map((line) => html("div", {}, line))),
     section("Now", drawing(now, subject, schema)),
     section("With the fix", drawing(fixed, subject, schema)),
     examples.length > 0 && section("Annotated that way elsewhere", ...quotations),
