@@ -51,9 +51,7 @@ class Progress:
         """Why there can be no estimate yet."""
         groups, annotations = set(self.sample.checks.values()), [s.annotations for s in self.checks]
         if len(self.checks) < estimate.FEWEST_CHECKS or len(groups) < 2:
-            told = (
-                f"{len(self.checks)} of the {estimate.FEWEST_CHECKS} checks that it takes are done"
-            )
+            told = f"you have done {len(self.checks)} of the {estimate.FEWEST_CHECKS} checks needed"
         elif sum(map(len, annotations)) < estimate.FEWEST_ANNOTATIONS:
             told = f"the checks hold fewer than {estimate.FEWEST_ANNOTATIONS} annotations"
         elif len(self.sample.lessons) < estimate.FEWEST_TO_LEARN:

@@ -59,7 +59,7 @@ export function pager({ offset, page, matching }, go) {
   return group(
     step("Previous page", "‹", offset - page),
     step("Next page", "›", offset + page),
-    muted(`${first}–${end} of ${all}`),
+    matching > 0 && muted(`${first}–${end} of ${all}`),
   );
 }
 

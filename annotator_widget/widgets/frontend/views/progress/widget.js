@@ -60,7 +60,7 @@ function effort({ suggestions, time }) {
     ...[share_accepted, edited / shown, rejected / shown].map((share) => `${points(share)}%`),
   ]);
   const timings = time.map(({ suggestions, sentences, seconds_per_annotation }) => [
-    suggestions ? "with suggestions" : "without",
+    suggestions ? "with suggestions" : "without suggestions",
     sentences.toLocaleString(),
     fixed(seconds_per_annotation, 1),
   ]);
@@ -90,6 +90,12 @@ function render({ model, el }) {
     (view) => {
       const [lead, outlook, basis] = view.verdict;
       const { curve, forecast, done } = view;
+      const columns = curve.length
+        ? [
+            [section(CURVE, chart(curve, forecast)), confusionTable(shell, view)],
+            [labelTable(view), ...effort(view)],
+          ]
+        : [[labelTable(view)], effort(view)];
       return [
         row(
           "aw-header",
@@ -107,13 +113,7 @@ function render({ model, el }) {
         html(
           "div",
           { class: "aw-columns" },
-          html(
-            "div",
-            {},
-            curve.length > 0 && section(CURVE, chart(curve, forecast)),
-            confusionTable(shell, view),
-          ),
-          html("div", {}, labelTable(view), ...effort(view)),
+          ...columns.map((sections) => html("div", {}, ...sections)),
         ),
       ];
     },
