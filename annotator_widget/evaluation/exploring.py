@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from matplotlib.path import Path
 from numpy.typing import NDArray
 
 from annotator_widget.corpus.errors import require_choice
@@ -98,6 +97,9 @@ class Browser:
         return np.array([label in counts for counts in self._label_counts], bool)[self._label_codes]
 
     def _by_lasso(self, corners: tuple[tuple[float, float], ...]) -> Mask:
+        # Imported here, since the view opens without it.
+        from matplotlib.path import Path
+
         if self.points is None:
             return np.ones(len(self.table), bool)
         low, high = np.min(corners, axis=0), np.max(corners, axis=0)
