@@ -34,6 +34,10 @@ def test_disagreements_are_settled_by_key_and_by_mouse(widget, lab):
     for key in ("1", "Enter"):
         lab.page.keyboard.press(key)
     expect(root.get_by_role("table")).to_contain_text("<b>helps</b>")
+    lab.page.keyboard.press("b")
+    expect(root.get_by_role("table")).to_contain_text("high fever")
+    lab.page.keyboard.press("s")
+    expect(root.get_by_role("table")).to_contain_text("<b>helps</b>")
     root.get_by_title("As ann has it").click()
     root.get_by_role("button", name="Settle and next").click()
     expect(root).to_contain_text("There is no disagreement to settle.")

@@ -6,8 +6,8 @@ const KEYS = {
   arrowup: { type: "move", by: -1 },
   enter: { type: "save" },
   s: { type: "skip" },
-  p: { type: "back" },
-  f: { type: "toggle_flag" },
+  b: { type: "back" },
+  g: { type: "toggle_flag" },
 };
 
 /**

@@ -39,8 +39,8 @@ function footer({ dispute, can_go_back }, send) {
     html(
       "div",
       { class: "aw-group aw-controls" },
-      control("back", "Back", "P"),
-      control("toggle_flag", "Flag", "F"),
+      control("back", "Back", "B"),
+      control("toggle_flag", "Flag", "G"),
       control("skip", "Skip", "S"),
       control("save", "Settle and next", "↵"),
     ),
