@@ -103,8 +103,8 @@ def refuse_stray_batch(connection: Connection, loaded: Loaded) -> None:
         if lines and all(find_text(connection, line) for line in lines):
             raise AnnotatorError(
                 f"{loaded.path} is a batch of this project, but {MANIFEST} does not list it. Put "
-                "its .ann file back in the folder that `batch` wrote, and add that folder. If it is "
-                "no batch, rename it."
+                "its .ann file back in the folder that `batch` wrote, and add that folder. If it "
+                "is no batch, rename it."
             )
 
 
