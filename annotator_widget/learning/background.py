@@ -38,6 +38,8 @@ class Background(Generic[T]):
         self.error: str | None = None
         self._make_job, self._chore, self._on_change = make_job, chore, on_change
         self._changed = threading.Condition()
+        # Held for each job. Whoever else holds it has the cores, and the next job waits.
+        self.turn = threading.Lock()
         self._requested = self._running = self._closed = False
         self._calls: deque[tuple[Job[Any], Future[Any]]] = deque()
         self._worker: Worker | None = None
@@ -151,7 +153,8 @@ class Background(Generic[T]):
             self._require_open()
             worker = self._worker = self._worker or Worker()
         try:
-            return worker.run(job)
+            with self.turn:
+                return worker.run(job)
         except WorkerDied as death:
             with self._changed:
                 self._worker = None

@@ -133,7 +133,8 @@ def train_model(
         pool = read_candidates(connection, "default", settings.working_set, 0)
     engine = build_engine(settings, workspace.language, cache=workspace.folder / CACHE_FOLDER)
     schema = workspace.schema
-    engine.learn(done, [*(sentence.text for sentence in done), *pool.values()], schema)
+    with workspace.background_paused():
+        engine.learn(done, [*(sentence.text for sentence in done), *pool.values()], schema)
     model = Model(engine, settings.engine_name, schema, workspace.language)
     if folder is not None:
         model.save(folder)

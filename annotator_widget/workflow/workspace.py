@@ -8,6 +8,7 @@ import os
 import threading
 import warnings
 from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -116,6 +117,10 @@ class Workspace:
                 self._background = Background(self.retraining, prepare, self._learned)
                 atexit.register(self.close)
             return self._background
+
+    def background_paused(self) -> AbstractContextManager[object]:
+        """Two trainings at once spin on each other's cores, and take many times as long."""
+        return self._background.turn if self._background else nullcontext()
 
     @property
     def serving(self) -> Serving:

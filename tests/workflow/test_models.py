@@ -1,7 +1,10 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 import annotator_widget as aw
-from tests.support import read_files, write_files
+from tests.support import WordListEngine, read_files, wait_until, write_files
 
 SENTENCE = "Metformin is used to treat type 2 diabetes."
 
@@ -69,3 +72,20 @@ def test_training_needs_a_label(project):
     project.add(["Nothing here."], status="done")
     with pytest.raises(aw.AnnotatorError, match="nothing to learn from"):
         project.train()
+
+
+def test_training_takes_turns_with_the_background(open_project, sample_corpus, tmp_path):
+    gate, started = tmp_path / "gate", tmp_path / "gate.log"
+    gate.touch()
+    project = open_project(engine=WordListEngine(gate=gate))
+    project.add(sample_corpus, SENTENCE)
+    project.annotate()
+    wait_until(lambda: started.exists() and started.read_text())
+    with ThreadPoolExecutor() as threads:
+        training = threads.submit(project.train)
+        time.sleep(1)
+        at_once = len(started.read_text().split())
+        gate.unlink()
+        training.result()
+    assert at_once == 1
+    assert len(started.read_text().split()) > 1
