@@ -16,7 +16,7 @@ from annotator_widget.workflow.workspace import Workspace
 
 class Reviewer(anywidget.AnyWidget):
     _esm = module_source("review/widget.js")
-    _css = stylesheet("base", "page", "stage", "review")
+    _css = stylesheet("base", "page", "body", "stage", "review")
 
     view = traitlets.Dict().tag(sync=True)
 
